@@ -1,0 +1,1 @@
+"""Settings, notes, errors, progress and other values that every layer shares."""

@@ -1,0 +1,11 @@
+"""Names for the array types in use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+NO_INTS: Ints = np.empty(0, dtype=np.intp)
+NO_FLOATS: Floats = np.empty(0)

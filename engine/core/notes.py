@@ -1,0 +1,51 @@
+"""What was assumed, dropped or is doubtful, as data that every view shows alike."""
+
+from dataclasses import dataclass, replace
+
+from .settings import Model, Names, Settings
+from .steps import Step
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change of settings that one click applies."""
+
+    label: str
+    steps: tuple[Step, ...] = ()
+    target: str | None = None
+    model: Model | None = None
+    untick: Names = ()
+    categorical: Names = ()
+    curved: Names = ()
+
+    def apply(self, settings: Settings) -> Settings:
+        """Steps by hand and a chosen final iteration belong to the old path, so they go."""
+        candidates = settings.candidates
+        if candidates is not None:
+            candidates = tuple(name for name in candidates if name not in self.untick)
+        if self.model is not None:
+            method = "forward" if settings.method == "best" else settings.method
+            settings = replace(settings, model=self.model, criterion=None, method=method)
+        return replace(
+            settings,
+            target=self.target or settings.target,
+            candidates=candidates,
+            force=tuple(name for name in settings.force if name not in self.untick),
+            steps=settings.steps + tuple(s for s in self.steps if s not in settings.steps),
+            categorical=settings.categorical + self.categorical,
+            curved=settings.curved + self.curved,
+            moves=(),
+            pause=False,
+            final_iteration=None,
+        )
+
+
+@dataclass(frozen=True)
+class Note:
+    """A caution casts doubt on the result; any other note only says what was done."""
+
+    code: str
+    text: str
+    columns: Names = ()
+    caution: bool = False
+    remedies: tuple[Remedy, ...] = ()

@@ -1,0 +1,1 @@
+"""Files become tables; columns get a type and a profile."""

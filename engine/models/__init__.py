@@ -1,0 +1,1 @@
+"""Scorers, criteria and the final fit."""

@@ -1,0 +1,1 @@
+"""A table and settings become a recipe, and a recipe gives a design."""

@@ -1,0 +1,1 @@
+"""Runs become blocks, and blocks become files."""
