@@ -1,0 +1,1 @@
+"""The main window, its menus, the start screen and the manual."""

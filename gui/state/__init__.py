@@ -1,0 +1,1 @@
+"""What is open, the worker that computes on it, and what is remembered between launches."""

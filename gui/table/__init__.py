@@ -1,0 +1,1 @@
+"""The data table, and the dialogs that read and prepare it."""
