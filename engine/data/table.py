@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from ..core.notes import Note
+from .options import Source
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,3 +21,4 @@ class Table:
     name: str = "data"
     notes: tuple[Note, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    source: Source | None = None  # None for a DataFrame or an example
