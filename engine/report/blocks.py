@@ -1,7 +1,14 @@
 """The pieces that the window shows and every report format renders."""
 
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, overload
+
+from ..core.text import number
+from .plot import Chart
+
+Tone = Literal["plain", "strong", "faint"]
 
 
 @dataclass(frozen=True)
@@ -11,6 +18,16 @@ class Cell:
     text: str
     value: float | None = None
     bar: float | None = None  # 0 to 1: the length of a bar to draw with it
+
+
+BLANK = Cell("")
+
+
+def number_cell(value: float, text: str | None = None, bar: float | None = None) -> Cell:
+    """A spreadsheet has no NaN or infinity, so those keep only their text."""
+    return Cell(
+        number(value) if text is None else text, value if math.isfinite(value) else None, bar
+    )
 
 
 @dataclass(frozen=True)
@@ -23,13 +40,68 @@ class Head:
 @dataclass(frozen=True)
 class Row:
     cells: tuple[Cell, ...]
-    tone: Literal["plain", "strong", "faint"] = "plain"
+    tone: Tone = "plain"
     key: str | int | None = None  # the term, or the table's row from 0, that a click refers to
+
+
+class LazyRows(Sequence[Row]):
+    """Rows that are worded when first read, so that a view pays only for those that it shows."""
+
+    def __init__(self, size: int, make: Callable[[int], Row]) -> None:
+        self._make = make
+        self._rows: list[Row | None] = [None] * size
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, place: int) -> Row: ...
+    @overload
+    def __getitem__(self, place: slice) -> list[Row]: ...
+    def __getitem__(self, place: int | slice) -> Row | list[Row]:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        row = self._rows[place] or self._make(place % len(self))
+        self._rows[place] = row
+        return row
 
 
 @dataclass(frozen=True)
 class Grid:
     title: str
     heads: tuple[Head, ...]
-    rows: tuple[Row, ...]
+    rows: Sequence[Row]
     caption: str = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Literal["plain", "lead", "bullet", "caution", "small"] = "plain"
+
+
+@dataclass(frozen=True)
+class Subheading:
+    text: str
+
+
+Block = Paragraph | Subheading | Grid | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    subtitle: str
+    sections: tuple[Section, ...]
+
+    @property
+    def charts(self) -> list[Chart]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block for block in blocks if isinstance(block, Chart)]

@@ -1,0 +1,23 @@
+"""Every table about a run. One that needs figures the run does not have yet is None."""
+
+from .compared import comparison
+from .model import coefficients, confusion, fit_statistics, influential_rows, term_tests
+from .search import candidates, current_model, path, ranking
+from .setup import settings
+from .trust import stability, unseen_scores
+
+__all__ = [
+    "candidates",
+    "coefficients",
+    "comparison",
+    "confusion",
+    "current_model",
+    "fit_statistics",
+    "influential_rows",
+    "path",
+    "ranking",
+    "settings",
+    "stability",
+    "term_tests",
+    "unseen_scores",
+]

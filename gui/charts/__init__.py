@@ -1,0 +1,1 @@
+"""Draws charts, on screen and as images, with one drawer."""

@@ -1,0 +1,1 @@
+"""Reports, images and the clipboard. Nothing here knows the window."""
