@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, overload
 
 from ..core.text import number
@@ -48,11 +49,11 @@ class LazyRows(Sequence[Row]):
     """Rows that are worded when first read, so that a view pays only for those that it shows."""
 
     def __init__(self, size: int, make: Callable[[int], Row]) -> None:
-        self._make = make
-        self._rows: list[Row | None] = [None] * size
+        self._places = range(size)
+        self._make = lru_cache(maxsize=512)(make)
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._places)
 
     @overload
     def __getitem__(self, place: int) -> Row: ...
@@ -60,10 +61,8 @@ class LazyRows(Sequence[Row]):
     def __getitem__(self, place: slice) -> list[Row]: ...
     def __getitem__(self, place: int | slice) -> Row | list[Row]:
         if isinstance(place, slice):
-            return [self[each] for each in range(len(self))[place]]
-        row = self._rows[place] or self._make(place % len(self))
-        self._rows[place] = row
-        return row
+            return [self._make(each) for each in self._places[place]]
+        return self._make(self._places[place])
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,12 @@ class Grid:
     heads: tuple[Head, ...]
     rows: Sequence[Row]
     caption: str = ""
+
+    @property
+    def barred(self) -> list[bool]:
+        """For each column, whether its cells have bars."""
+        rows = self.rows[:50]
+        return [any(row.cells[at].bar for row in rows) for at in range(len(self.heads))]
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,14 @@ class Subheading:
     text: str
 
 
-Block = Paragraph | Subheading | Grid | Chart
+@dataclass(frozen=True)
+class Figures:
+    """One chart, or two square ones side by side."""
+
+    charts: tuple[Chart, ...]
+
+
+Block = Paragraph | Subheading | Grid | Figures
 
 
 @dataclass(frozen=True)
@@ -99,9 +111,10 @@ class Section:
 class Document:
     title: str
     subtitle: str
+    footer: str
     sections: tuple[Section, ...]
 
     @property
     def charts(self) -> list[Chart]:
         blocks = (block for section in self.sections for block in section.blocks)
-        return [block for block in blocks if isinstance(block, Chart)]
+        return [chart for block in blocks if isinstance(block, Figures) for chart in block.charts]

@@ -6,7 +6,7 @@ from ..analysis.run import Run
 from ..core.steps import Derive
 from ..core.text import listing, number
 from ..models.fit import Coefficient
-from ..prepare.recipe import Category, Number
+from ..prepare.encodings import Category, Number
 from ..prepare.terms import Term
 
 _LARGEST_EXPONENT = 20.0  # a ratio past e^20 says only that the groups do not overlap
@@ -68,8 +68,9 @@ def _number_effect(run: Run, column: str, slope: Coefficient) -> str:
         return f"10% more {source} goes with {_change(run, slope.estimate * math.log(1.1))}."
     # The power of ten at or below one standard deviation is a step that the data often takes.
     step = 10.0 ** math.floor(math.log10(slope.spread)) if slope.spread > 0 else 1.0
-    if step < 1 and slope.whole:
-        step = 1.0
+    ends = run.fit.ranges.get(column, ()) if run.fit else ()
+    if step < 1 and all(float(end).is_integer() for end in ends):
+        step = 1.0  # most likely a count or a yes/no, which has no tenths
     return f"{number(step)} more in {column} goes with {_change(run, slope.estimate * step)}."
 
 

@@ -63,10 +63,13 @@ class Chart:
     rules: tuple[Rule, ...] = ()
     caption: str = ""
     steps: bool = False  # whether a click anywhere means the nearest whole x
+    square: bool = False  # on a page it takes half the width
 
     @property
     def size(self) -> tuple[int, int]:
         """On a page, at 96 pixels an inch."""
+        if self.square:
+            return PAGE_WIDTH // 2 - 12, 260
         if self.y.names:
             return PAGE_WIDTH, 80 + 18 * len(self.y.names)
         return PAGE_WIDTH, 320 if self.x.names else 250

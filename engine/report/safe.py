@@ -18,5 +18,5 @@ def one_line(text: str) -> str:
 
 
 def inert(text: str) -> str:
-    """For CSV and pasted text, where a leading apostrophe is the only way to say "not a formula"."""
+    """In CSV and pasted text, only a leading apostrophe can say that this is no formula."""
     return f"'{text}" if re.match(FORMULA_START, text) else text

@@ -108,7 +108,7 @@ def path_format(run: Run) -> ScoreFormat:
     """Tells the models along the path from each other."""
     if run.criterion.tests_moves:
         return telling_apart(run.criterion, ())
-    losses = [each.loss for each in (run.start, *run.iterations) if not each.past_stop]
+    losses = [each.loss for each in run.path if not each.past_stop]
     return telling_apart(run.criterion, _without_ties(losses))
 
 

@@ -5,6 +5,7 @@ import math
 from ..analysis.run import Run
 from ..core.settings import METHODS
 from ..core.text import count, listing, number
+from ..prepare.encodings import Category
 from ..search.iteration import Iteration
 from .effects import effects, outcome
 from .scores import capital, explained_name, iteration_format, share, telling_apart
@@ -18,9 +19,11 @@ __all__ = [
     "iteration_sentence",
     "iteration_title",
     "noun",
+    "references_sentence",
     "rows_sentence",
     "shortest_sentence",
     "stand_ins_sentence",
+    "steering_sentence",
 ]
 
 P_VALUE_CAUTION = (
@@ -185,3 +188,28 @@ def stand_ins_sentence(run: Run) -> str:
         return ""
     pairs = "; ".join(f"{first} and {second}" for first, second in run.assessment.stand_ins)
     return f"These stand in for each other, so which one is selected is partly luck: {pairs}."
+
+
+def steering_sentence(run: Run) -> str:
+    """What a person decided, and not the search."""
+    manual = [str(each.number) for each in run.iterations if each.manual]
+    parts = []
+    if manual:
+        which = "Iteration {} was" if len(manual) == 1 else "Iterations {} were"
+        parts.append(f"{which.format(listing(manual, 12))} made by hand.")
+    for action, done in (("lock", "Locked in"), ("ban", "Banned")):
+        if terms := [m.term for m in run.settings.moves if m.action == action and m.term]:
+            parts.append(f"{done} by hand: {listing(terms, 12)}.")
+    if run.settings.final_iteration is not None:
+        parts.append(f"The model after iteration {run.final.number} was chosen as final.")
+    return " ".join(parts)
+
+
+def references_sentence(run: Run) -> str:
+    encodings = (run.recipe.encodings[name] for name in run.recipe.sources(run.final.model))
+    references = [
+        f"{each.column}={each.reference}"
+        for each in encodings
+        if isinstance(each, Category) and each.reference is not None
+    ]
+    return f"Levels are compared with {listing(references, 100)}." if references else ""

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, QSizeF
-from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
+from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
 from shiboken6 import delete
 
@@ -44,6 +44,13 @@ def image_of(chart: Chart, titled: bool = False) -> QImage:
     image.setDotsPerMeterX(round(RATIO * _DOTS_A_METRE))
     image.setDotsPerMeterY(round(RATIO * _DOTS_A_METRE))
     return image
+
+
+def drawing_of(chart: Chart) -> QPicture:
+    """Lines and text that stay sharp at any size. Call it on the GUI thread."""
+    picture = QPicture()
+    _paint(chart, picture, 1, titled=False)
+    return picture
 
 
 def png_of(image: QImage) -> bytes:

@@ -87,6 +87,7 @@ def actual_against_predicted(run: Run) -> Chart | None:
         Axis("Actual"),
         (*_cloud(run, found.fitted, found.actual, names), _diagonal(spread.min(), spread.max())),
         caption="The closer the rows lie to the line, the better the fit.",
+        square=True,
     )
 
 
@@ -105,6 +106,7 @@ def residuals(run: Run) -> Chart | None:
         "Two bands are normal for a yes/no target. Rows far from 0 surprise the model."
         if model == "logistic"
         else "An even band is good. A curve or a funnel means that the model misses something.",
+        square=True,
     )
 
 
@@ -133,6 +135,7 @@ def qq(run: Run) -> Chart | None:
         Axis("Studentised residual"),
         (replace(dots, opacity=0.55), _diagonal(expected[0], expected[-1])),
         caption="Rows that leave the line are errors larger or smaller than a bell curve gives.",
+        square=True,
     )
 
 
@@ -156,6 +159,7 @@ def roc(run: Run) -> Chart | None:
         (_diagonal(0, 1), Series("line", x, y, describe=describe)),
         caption=f"AUC {share(run.fit.statistics['auc'])} on the fitted rows. "
         "The diagonal is guessing.",
+        square=True,
     )
 
 
@@ -171,4 +175,5 @@ def calibration(run: Run) -> Chart | None:
         Axis("Share of events", "percent"),
         (_diagonal(0, top), Series("line", x, y), Series("markers", x, y, describe=describe)),
         caption="Each point is a tenth of the rows. On the diagonal, probabilities come true.",
+        square=True,
     )

@@ -33,10 +33,10 @@ class _Heights:
     offset: float = 0.0
 
     def __call__(self, losses: Floats | list[float]) -> Floats:
-        values = np.asarray(losses, dtype=float)
+        values: Floats = np.asarray(losses, dtype=float)
         if self.run.criterion.tests_moves:
             return values / math.log(10)
-        return np.asarray(self.run.criterion.score(values)) - self.offset
+        return np.asarray(self.run.criterion.score(values) - self.offset)
 
     def axis(self, origin: str, limits: tuple[float, float] | None = None) -> Axis:
         label = self.run.criterion.label
@@ -64,7 +64,7 @@ def iteration_names(run: Run) -> tuple[str, ...]:
             return each.action
         return f"− {run.name(each.term)}" if each.action == "remove" else run.name(each.term)
 
-    return tuple(name(each) for each in (run.start, *run.iterations))
+    return tuple(name(each) for each in run.path)
 
 
 def path(run: Run) -> Chart:

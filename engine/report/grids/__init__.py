@@ -2,7 +2,7 @@
 
 from .compared import comparison
 from .model import coefficients, confusion, fit_statistics, influential_rows, term_tests
-from .search import candidates, current_model, path, ranking
+from .search import candidates, current_model, every_move, path, ranking
 from .setup import settings
 from .trust import stability, unseen_scores
 
@@ -12,6 +12,7 @@ __all__ = [
     "comparison",
     "confusion",
     "current_model",
+    "every_move",
     "fit_statistics",
     "influential_rows",
     "path",

@@ -146,6 +146,7 @@ def influential_rows(run: Run) -> Grid | None:
 def confusion(run: Run) -> Grid | None:
     if run.diagnostics is None or (found := run.diagnostics.classification) is None:
         return None
+    assert run.recipe.target.levels is not None
     other, event = run.recipe.target.levels
     true_no, false_yes, false_no, true_yes = found.confusion
 

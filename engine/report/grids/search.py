@@ -1,7 +1,9 @@
 """Tables of the search: the moves of an iteration, the path and the ranking."""
 
 import math
-from functools import cache
+from bisect import bisect_right
+from functools import cache, lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -9,16 +11,17 @@ from ...analysis.run import Candidate, Ranked, Run
 from ...core.text import count
 from ...search.iteration import Iteration
 from ..blocks import BLANK, Cell, Grid, Head, LazyRows, Row, Tone, number_cell
-from ..scores import capital, explained_name, iteration_format, path_format, share
+from ..scores import ScoreFormat, capital, explained_name, iteration_format, path_format, share
 from ..sentences import formula, iteration_title, noun
 from .trust import TrustColumns
 
+_MOVE_TIP = "How the score would change with this move."
 _FIRST_PAGE = 200  # moves that are looked up at once; the rest only if someone scrolls to them
 
 
-def _score_heads(run: Run, change: str, tip: str) -> list[Head]:
+def _score_heads(run: Run, tip: str) -> list[Head]:
     score = Head(run.criterion.label, True, run.criterion.help)
-    return [score] if run.criterion.tests_moves else [score, Head(change, True, tip)]
+    return [score] if run.criterion.tests_moves else [score, Head("Change", True, tip)]
 
 
 def _leading(shown: int, total: int, what: str) -> str:
@@ -64,7 +67,7 @@ def candidates(run: Run, number: int, most: int | None = None) -> Grid:
     heads = [Head("Remove" if len(removals) and removals.all() else "Add")]
     if mixed:
         heads = [Head(capital(noun(run))), Head("Move")]
-    heads += _score_heads(run, "Change", "How the score would change with this move.")
+    heads += _score_heads(run, _MOVE_TIP)
     total = len(iteration.tried)
     size = min(total, most or total)
     return Grid(
@@ -73,6 +76,32 @@ def candidates(run: Run, number: int, most: int | None = None) -> Grid:
         LazyRows(size, row),
         _leading(size, total, "candidate"),
     )
+
+
+def every_move(run: Run) -> Grid:
+    """All candidates of all iterations, as one long table for a spreadsheet."""
+    iterations = run.iterations or (run.start,)
+    starts = [0, *accumulate(len(each.tried) for each in iterations)]
+
+    @lru_cache(maxsize=1)
+    def moves(at: int) -> tuple[list[Candidate], ScoreFormat]:
+        number = iterations[at].number
+        return run.candidates_at(number), iteration_format(run, number)
+
+    def row(place: int) -> Row:
+        at = bisect_right(starts, place) - 1
+        tried, form = moves(at)
+        move = tried[place - starts[at]]
+        cells = [number_cell(iterations[at].number), Cell(move.term)]
+        cells += [Cell("remove" if move.removal else "add"), form.cell(move.loss)]
+        if not run.criterion.tests_moves:
+            cells.append(number_cell(move.change, form.change(move.change)))
+        cells += [Cell("yes") if move.chosen else BLANK, Cell(_move_note(move, iterations[at]))]
+        return Row(tuple(cells), "strong" if move.chosen else "plain", move.term)
+
+    heads = [Head("Iteration", True), Head(capital(noun(run))), Head("Move")]
+    heads += [*_score_heads(run, _MOVE_TIP), Head("Chosen"), Head("Note")]
+    return Grid("Every move tried", tuple(heads), LazyRows(starts[-1], row))
 
 
 def _has_tie(iteration: Iteration) -> bool:
@@ -131,7 +160,7 @@ def path(run: Run) -> Grid:
         return Row(tuple(cells), tone, step.number)
 
     heads = [Head("#", True), Head("Move")]
-    heads += _score_heads(run, "Change", "How the move changed the score.")
+    heads += _score_heads(run, "How the move changed the score.")
     heads += [Head(capital(explained_name(run)), True)] if explained else []
     heads += [Head("Terms", True, "The size of the model after the move."), Head("Note")]
     return Grid("The path", tuple(heads), LazyRows(len(steps), row))
@@ -177,13 +206,14 @@ def ranking(run: Run, most: int | None = None) -> Grid:
     if by_entry:
         title = f"{variable}s in order of entry"
         meaning = "Order of entry is neither importance nor cause. The score is that on entry"
-        heads += _score_heads(run, "Change", "How the score changed on entry, or would change.")
+        heads += _score_heads(run, "How the score changed on entry, or would change.")
     else:
         title = f"{variable}s by the cost of removing them"
         meaning = "The order says nothing of cause. The score is that of removing a selected one"
-        heads += _score_heads(run, "Change", "How the score would change if this one moved.")
+        heads += _score_heads(run, "How the score would change if this one moved.")
     if len(run.final.model) < size:
-        meaning += ", or of adding one that is out"
+        backward = run.settings.method == "backward"
+        meaning += ", or that when one left" if backward else ", or that of adding one that is out"
     return Grid(
         title,
         (*heads, *trust.heads, *([Head("Note")] if noted else [])),
