@@ -38,7 +38,7 @@ class Job:
 
 
 class Worker(QThread):
-    """Runs jobs in turn. A patient job lets the others cut in whenever it reports progress."""
+    """Runs jobs in turn. A patient job lets the others cut in at each of its checks."""
 
     busy_changed = Signal()
     progressed = Signal(float, str)
@@ -111,7 +111,9 @@ class Worker(QThread):
                 self._perform((self._quick or self._patient).popleft())
 
     def _perform(self, job: Job) -> None:
-        progress = Progress(partial(self._listen, job), job.stop)
+        progress = Progress(
+            partial(self._listen, job), job.stop, self._cut_in if job.patient else None
+        )
         try:
             progress.check()
             self._ended.emit((job, job.work(progress), None))
@@ -120,8 +122,10 @@ class Worker(QThread):
 
     def _listen(self, job: Job, share: float, text: str) -> None:
         job.status = share, text
-        # The engine may report from threads of its own, where no job belongs.
-        while job.patient and self._quick and threading.get_ident() == self._ident:
+
+    def _cut_in(self) -> None:
+        # The engine may check from threads of its own, where no job belongs.
+        while self._quick and threading.get_ident() == self._ident:
             self._perform(self._quick.popleft())
 
     def _report(self) -> None:

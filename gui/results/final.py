@@ -1,0 +1,80 @@
+"""The Final model tab: what a reviewer asks for."""
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from engine.analysis.run import Run
+from engine.report import charts, grids, sentences
+
+from ..picker.fields import explain
+from ..widgets.basics import Card, column, label, row, scrolling
+from ..widgets.grid import ChartCard, GridCard
+from ..widgets.later import Later
+from .tab import RunTab
+
+_CHARTS = {
+    "Standardised coefficients": charts.coefficients,
+    "Actual against predicted": charts.actual_against_predicted,
+    "Residuals against fitted": charts.residuals,
+    "Normal Q-Q": charts.qq,
+    "ROC curve": charts.roc,
+    "Calibration": charts.calibration,
+}
+_GRIDS = {
+    "Coefficients": grids.coefficients,
+    "Fit statistics": grids.fit_statistics,
+    "Tests of whole terms": grids.term_tests,
+    "Influential rows": grids.influential_rows,
+    "Confusion table": grids.confusion,
+}
+_OF_ROWS = ("Actual against predicted", "Residuals against fitted", "Normal Q-Q")
+
+
+class FinalTab(RunTab):
+    promise = "You will see the final model's coefficients, tests and diagnostic charts."
+    needs_fit = True
+
+    def build(self) -> QWidget:
+        self._later = Later(self.state.worker, self)
+        self._fit: object = None
+        self._effects = label(wrap=True)
+        self._words = Card(label("In plain words", "title"), self._effects)
+        self._robust = QCheckBox("Robust standard errors")
+        explain(self._robust, "robust")
+        self._robust.clicked.connect(self._set_robust)
+        self.charts = {name: ChartCard(name) for name in _CHARTS}
+        self.grids = {
+            name: GridCard(name, *[self._robust] * (name == "Coefficients"), most_rows=16)
+            for name in _GRIDS
+        }
+        for name in _OF_ROWS:
+            self.charts[name].view.clicked.connect(self.state.row_wanted)
+        self.grids["Influential rows"].view.picked.connect(self.state.row_wanted)
+        cards: dict[str, QWidget] = {**self.charts, **self.grids}
+        lines = (
+            ("Coefficients",),
+            ("Standardised coefficients", "Fit statistics"),
+            ("Tests of whole terms",),
+            ("ROC curve", "Calibration"),
+            ("Confusion table",),
+            ("Actual against predicted", "Residuals against fitted"),
+            ("Normal Q-Q", "Influential rows"),
+        )
+        rows = (row(*((cards[name], 1) for name in line)) for line in lines)
+        return scrolling(column(self._words, *rows, None))
+
+    def draw(self, run: Run) -> None:
+        if run.fit is self._fit:
+            return
+        self._fit = run.fit
+        effects = sentences.effects(run)
+        self._effects.setText("\n".join(f"•  {effect}" for effect in effects))
+        self._words.setVisible(bool(effects))
+        for name, grid in _GRIDS.items():
+            self.grids[name].show_grid(grid(run))
+        self._later.draw(run, {self.charts[name]: chart for name, chart in _CHARTS.items()})
+
+    def follow(self, run: Run) -> None:
+        self._robust.setChecked(run.settings.robust)
+
+    def _set_robust(self, on: bool) -> None:
+        self.state.results.refit(on)

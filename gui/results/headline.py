@@ -1,0 +1,65 @@
+"""The result in one line, and under it whatever casts doubt on it."""
+
+from PySide6.QtGui import QResizeEvent
+
+from engine.analysis.run import Run
+from engine.core.text import count
+from engine.report import sentences
+
+from ..state.application import State
+from ..widgets.basics import Card, Line, button, column, label, row
+from ..widgets.notices import NotesDialog, Notice, Notices, notice_of
+from ..widgets.panel import Panel
+from .steering import steering_notice
+
+_HEIGHT_FOR_A_CAUTION = 370
+
+
+class Headline(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.results.changed, state.setup.changed)
+        self._headline = label(role="headline", wrap=True)
+        self._reason = Line(role="muted")
+        self._all = button(
+            "", self._show_notes, "link", tip="Everything assumed, dropped or doubtful"
+        )
+        self._notices = Notices()
+        card = Card(column(self._headline, row((self._reason, 1), self._all), gap=0), self._notices)
+        self.setLayout(column(card))
+
+    def refresh(self) -> None:
+        results = self.state.results
+        if (run := results.run) is None:
+            return
+        self._headline.setText(sentences.headline(run))
+        self._reason.setText(f"{run.stop_reason} {sentences.rows_sentence(run)}".strip())
+        cautions = sorted((n for n in run.notes if n.caution), key=lambda note: not note.remedies)
+        status = self._status(run)
+        room = max(self.window().height() // _HEIGHT_FOR_A_CAUTION + 1 - len(status), 1)
+        shown = [] if results.running else cautions[:room]
+        self._notices.show_notices(
+            [*status, *(notice_of(note, self.state.apply_and_rerun) for note in shown)]
+        )
+        unseen, others = len(cautions) - len(shown), len(run.notes) - len(cautions)
+        parts = [count(unseen, "more caution")] * bool(unseen) + [count(others, "note")] * bool(
+            others
+        )
+        self._all.setText(f"{', '.join(parts)}…")
+        self._all.setVisible(bool(parts))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.invalidate()
+
+    def _status(self, run: Run) -> list[Notice]:
+        results = self.state.results
+        if results.stale and (entry := results.current) is not None:
+            actions = ("Run again", results.start), ("Put them back", lambda: results.recall(entry))
+            return [Notice("The settings have changed since this result.", "info", actions)]
+        notice = None if results.running else steering_notice(self.state, run)
+        return [notice] if notice else []
+
+    def _show_notes(self) -> None:
+        if (run := self.state.results.run) is not None:
+            dialog = NotesDialog(self, run.notes, self.state.apply_and_rerun)
+            self.state.setup.opened.connect(dialog.reject)
+            dialog.open()

@@ -1,0 +1,192 @@
+"""Shows the tables and charts that `engine.report` describes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QTableView
+
+from engine.report.blocks import Grid
+from engine.report.plot import Chart
+
+from ..charts.view import ChartView
+from ..export.clipboard import copy_grid
+from .basics import Card, Line, Part, add_action, button, label, pop_up, row, tooltip
+from .cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role
+
+_NO_GRID = Grid("", (), ())
+_ROWS_MEASURED = 40
+_WIDEST_TEXT = 280
+_NARROWEST_TEXT = 90
+
+
+class _GridModel(Cells):
+    def __init__(self) -> None:
+        super().__init__()
+        self.grid = _NO_GRID
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return len(self.grid.rows)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return len(self.grid.heads)
+
+    def face(self, row: int, column: int) -> Face:
+        line = self.grid.rows[row]
+        cell, right = line.cells[column], self.grid.heads[column].numeric
+        return Face(cell.text, right, line.tone == "faint", line.tone == "strong", bar=cell.bar)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.grid.heads):
+            return None
+        head = self.grid.heads[section]
+        if role == Role.DisplayRole:
+            return head.title
+        if role == Role.ToolTipRole:
+            return tooltip(head.tip)
+        return (RIGHT if head.numeric else LEFT) if role == Role.TextAlignmentRole else None
+
+
+class GridView(CellView):
+    picked = Signal(object)  # the key of a row that was clicked, or chosen with Enter
+
+    def __init__(self, name: str) -> None:
+        self._model = _GridModel()
+        self._widths: list[int] = []
+        super().__init__(name, self._model)
+        self.extend_menu: Callable[[QMenu, Any], None] | None = None
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.horizontalHeader().setSectionsClickable(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._open_menu)
+        self.clicked.connect(self._announce)
+
+    @property
+    def grid(self) -> Grid:
+        return self._model.grid
+
+    @property
+    def key(self) -> Any:
+        """That of the selected row."""
+        rows = self.selectionModel().selectedRows()
+        return self.grid.rows[rows[0].row()].key if rows else None
+
+    def show_grid(self, grid: Grid) -> None:
+        selected, place = self.key, self.currentIndex().row()
+        self._model.beginResetModel()
+        self._model.grid = grid
+        self._model.endResetModel()
+        if selected is not None and place < len(grid.rows) and grid.rows[place].key == selected:
+            self.selectRow(place)
+        heavy = QFont(self.font())
+        heavy.setWeight(QFont.Weight.DemiBold)
+        plain, strong, rows = self.fontMetrics(), QFontMetrics(heavy), grid.rows[:_ROWS_MEASURED]
+        self._widths = []
+        for number, head in enumerate(grid.heads):
+            texts = [
+                (strong if each.tone == "strong" else plain).horizontalAdvance(
+                    each.cells[number].text
+                )
+                for each in rows
+            ]
+            self._widths.append(max([plain.horizontalAdvance(head.title), *texts]) + 2 * PAD + 4)
+        self._share_width()
+
+    def height_for(self, rows: int) -> int:
+        """With room for a scroll bar."""
+        line = self.verticalHeader().defaultSectionSize()
+        return self.horizontalHeader().sizeHint().height() + rows * line + 12
+
+    def copy(self) -> None:
+        copy_grid(self.grid)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.key is not None:
+            self._announce()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Numbers always get their room. Text gives way first, and all share a surplus."""
+        widths, room = list(self._widths), self.viewport().width()
+        texts = [place for place, head in enumerate(self.grid.heads) if not head.numeric]
+        for floor in (_WIDEST_TEXT, 2 * _NARROWEST_TEXT, _NARROWEST_TEXT):
+            for place in reversed(texts):
+                excess = min(sum(widths) - room, widths[place] - floor)
+                widths[place] -= max(excess, 0)
+        growing = [place for place, width in enumerate(widths) if width > 48] or texts
+        surplus = max(room - sum(widths), 0)
+        for place in growing:
+            widths[place] += surplus // len(growing)
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, width)
+
+    def _announce(self) -> None:
+        if self.key is not None:
+            self.picked.emit(self.key)
+
+    def _open_menu(self, point: QPoint) -> None:
+        menu = pop_up(self)
+        if self.extend_menu is not None and self.key is not None:
+            self.extend_menu(menu, self.key)
+            menu.addSeparator()
+        add_action(menu, "Copy table", self.copy)
+        menu.popup(self.viewport().mapToGlobal(point))
+
+
+class GridCard(Card):
+    """With `most_rows`, it is as tall as its table, for a page that scrolls."""
+
+    def __init__(self, name: str, *tools: Part, most_rows: int | None = None) -> None:
+        self._most_rows = most_rows
+        self.view = GridView(name)
+        self.title = Line(name, "title")
+        self.lead = label(wrap=True)
+        self.caption = label(role="muted", wrap=True)
+        copy = button("", self.view.copy, "quiet", picture="copy", tip=f"Copy the table: {name}")
+        super().__init__(
+            row((self.title, 1), *tools, copy), self.lead, (self.view, 1), self.caption
+        )
+        self.lead.hide()
+        if most_rows is not None:
+            self.body.addStretch(1)
+
+    def show_grid(self, grid: Grid | None, lead: str = "") -> None:
+        self.setHidden(grid is None)
+        grid = grid or _NO_GRID
+        self.title.setText(grid.title)
+        # In a splitter there is no room to spare, so the caption becomes the title's tooltip.
+        caption = grid.caption if self._most_rows else ""
+        self.title.setToolTip(tooltip(grid.caption))
+        for widget, text in ((self.lead, lead), (self.caption, caption)):
+            widget.setText(text)
+            widget.setVisible(bool(text))
+        self.view.show_grid(grid)
+        if self._most_rows is not None:
+            self.view.setFixedHeight(self.view.height_for(min(len(grid.rows), self._most_rows)))
+
+
+class ChartCard(Card):
+    def __init__(self, name: str, height: int = 250) -> None:
+        self.view = ChartView()
+        self.view.setAccessibleName(name)
+        self.view.setMinimumHeight(height)
+        self.chart: Chart | None = None
+        self._title = Line(name, "title")
+        self._caption = label(role="muted", wrap=True)
+        super().__init__(self._title, (self.view, 1), self._caption)
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.chart = chart
+        self.setHidden(chart is None)
+        self._title.setText(chart.title if chart else "")
+        self._caption.setText(chart.caption if chart else "")
+        self.view.show_chart(chart)
