@@ -106,6 +106,17 @@ class Section:
     title: str
     blocks: tuple[Block, ...]
 
+    def leads_on(self, place: int) -> bool:
+        """Whether this block introduces the next, so that no page should end between them."""
+        match self.blocks[place : place + 2]:
+            case (Subheading(), _) | (Paragraph(), Grid(title="")):
+                return True
+            case (Paragraph(), Grid() | Figures()):
+                return place == 0
+            case (Grid(), Paragraph(style="small")):
+                return True
+        return False
+
 
 @dataclass(frozen=True)
 class Document:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING
 
+from ..analysis.comparing import Comparison
 from ..analysis.run import Run
 from ..core.progress import SILENT, Progress
 from ..core.settings import METHODS, MODELS
@@ -13,9 +13,6 @@ from .blocks import Block, Document, Figures, Grid, Paragraph, Section, Subheadi
 from .effects import outcome
 from .methods import methods_paragraphs
 from .plot import Chart
-
-if TYPE_CHECKING:
-    from ..analysis.comparing import Comparison
 
 SECTIONS = {
     "summary": "Finding",
@@ -28,31 +25,32 @@ SECTIONS = {
     "methods": "Methods",
 }
 
-_LEFT_OUT = 15  # how many terms that were not selected a page lists
+_LEFT_OUT = 15  # how many terms that were not selected a page lists, if there are many
 _ALL_MOVES = 300  # up to this many moves in all, the pages show every one
 _MOST_NOTES = 30
 
 Parts = Iterator[Block | Chart | None]
 
 
-def sections_for(comparison: "Comparison | None") -> list[str]:
+def sections_for(comparison: Comparison | None) -> list[str]:
     return [key for key in SECTIONS if key != "comparison" or comparison is not None]
 
 
 def build_document(
     run: Run,
-    comparison: "Comparison | None" = None,
+    comparison: Comparison | None = None,
     sections: Collection[str] = SECTIONS,
     *,
     complete: bool = False,
     progress: Progress = SILENT,
 ) -> Document:
     """A `complete` document, for a spreadsheet, has every row of every table."""
-    most = None if complete else len(run.final.model) + _LEFT_OUT
+    short = complete or len(run.recipe.terms) <= len(run.final.model) + 2 * _LEFT_OUT
+    most = None if short else len(run.final.model) + _LEFT_OUT
     parts = {
         "summary": _summary(run),
         "ranking": _ranking(run, most),
-        "trust": _trust(run, most),
+        "trust": _trust(run, complete, with_verdict="summary" not in sections),
         "model": _model(run),
         "diagnostics": _diagnostics(run),
         "comparison": _comparison(comparison),
@@ -85,12 +83,11 @@ def _blocks(parts: Iterable[Block | Chart | None]) -> tuple[Block, ...]:
     blocks: list[Block] = []
     for part in parts:
         if isinstance(part, Chart):
-            last = blocks[-1] if blocks else None
-            alone = isinstance(last, Figures) and [c.square for c in last.charts] == [True]
-            if part.square and alone and isinstance(last, Figures):
-                blocks[-1] = Figures((*last.charts, part))
-            else:
-                blocks.append(Figures((part,)))
+            match blocks:
+                case [*_, Figures(charts=(left,))] if left.square and part.square:
+                    blocks[-1] = Figures((left, part))
+                case _:
+                    blocks.append(Figures((part,)))
         elif part is not None and (part.rows if isinstance(part, Grid) else _has_text(part)):
             blocks.append(part)
     return tuple(blocks)
@@ -132,23 +129,25 @@ def _ranking(run: Run, most: int | None) -> Parts:
     yield _joined(run.stop_reason, sentences.steering_sentence(run))
     yield charts.path(run)
     yield grids.ranking(run, most)
+    yield Paragraph(" ".join(grids.legend(run)), "small")
 
 
-def _trust(run: Run, most: int | None) -> Parts:
+def _trust(run: Run, complete: bool, with_verdict: bool) -> Parts:
     if run.assessment is None:
         yield Paragraph(
             "The model was not checked on unseen rows for this report. A selected model fits the "
             "rows that chose it better than it will fit new ones."
         )
         return
-    yield _joined(run.assessment.verdict, sentences.shortest_sentence(run))
-    yield from (Paragraph(sentence, "small") for sentence in run.assessment.unavailable)
+    yield Paragraph(run.assessment.verdict) if with_verdict else None
+    yield from map(Paragraph, run.assessment.unavailable)
     yield grids.unseen_scores(run)
     yield charts.unseen_by_iteration(run)
+    yield Paragraph(sentences.shortest_sentence(run))
     yield charts.stability(run)
     yield Paragraph(sentences.stand_ins_sentence(run))
     # On a page, the ranking and the chart already say this.
-    yield grids.stability(run) if most is None else None
+    yield grids.stability(run) if complete else None
 
 
 def _model(run: Run) -> Parts:
@@ -166,7 +165,7 @@ def _diagnostics(run: Run) -> Parts:
     yield grids.influential_rows(run)
 
 
-def _comparison(comparison: "Comparison | None") -> Parts:
+def _comparison(comparison: Comparison | None) -> Parts:
     if comparison is not None:
         yield Paragraph(comparison.sentence)
         yield grids.comparison(comparison)

@@ -4,11 +4,12 @@ import math
 
 from ..analysis.run import Run
 from ..core.steps import Derive
-from ..core.text import listing, number
+from ..core.text import count, listing, number
 from ..models.fit import Coefficient
-from ..prepare.encodings import Category, Number
+from ..prepare.encodings import Number
 from ..prepare.terms import Term
 
+_FEW_ROWS = 10
 _LARGEST_EXPONENT = 20.0  # a ratio past e^20 says only that the groups do not overlap
 
 
@@ -20,15 +21,12 @@ def outcome(run: Run) -> str:
 
 
 def effects(run: Run, most: int = 5) -> list[str]:
-    """A sentence for each of the terms that the final model would miss most."""
+    """A sentence for each of the first terms in the ranking, unless it could be luck."""
     if run.fit is None:
         return []
-    terms = [run.recipe.terms[term] for term in run.final.model]
-    contribution = {test.term: test.contribution for test in run.fit.tests}
-    leading = sorted(
-        (term for term in terms if not term.parents),
-        key=lambda term: -contribution.get(term.name, 0.0),
-    )
+    terms = [run.recipe.terms[run.recipe.find(name)] for name in run.selected]
+    lucky = run.assessment.within_chance if run.assessment else ()
+    leading = [term for term in terms if not term.parents and term.name not in lucky]
     sentences = []
     for term in leading[:most]:
         own = [each for each in run.fit.coefficients if each.term == term.name]
@@ -52,13 +50,18 @@ def _effect(run: Run, term: Term, own: list[Coefficient]) -> str:
     encoding = run.recipe.encodings[column]
     if isinstance(encoding, Number):
         return _number_effect(run, column, own[0])
-    # Of a category's levels, the one that moves the predictions most.
-    leading = max(own, key=lambda each: abs(each.estimate) * each.spread)
-    change = _change(run, leading.estimate)
-    if term.kind == "level":
-        return f"{term.name} goes with {change} than the levels that are not in the model."
-    assert isinstance(encoding, Category)
-    return f"{leading.name} goes with {change} than {encoding.reference}."
+    shares = [encoding.shares[place] for place in encoding.coded()]
+    rows = {
+        each: round(shares[run.recipe.columns[each.column].place] * run.rows_used)
+        for each in own
+        if each.column is not None
+    }
+    # Of a category's levels, the one that moves the predictions most, and a common one if possible.
+    level = max(own, key=lambda c: (rows[c] >= _FEW_ROWS, abs(c.estimate) * c.spread))
+    few = f" (only {count(rows[level], 'row')})" if rows[level] < _FEW_ROWS else ""
+    split = encoding.reference is None
+    others = "the levels left out" if split else f"{column}={encoding.reference}"
+    return f"{level.name}{few} goes with {_change(run, level.estimate)}, compared with {others}."
 
 
 def _number_effect(run: Run, column: str, slope: Coefficient) -> str:

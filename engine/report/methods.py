@@ -7,12 +7,12 @@ from ..analysis.run import Run
 from ..core.settings import METHODS
 from ..core.text import count, listing
 from ..core.version import VERSION
-from ..models.fit import ROBUST
 from ..prepare.encodings import MISSING, Category, Number
 from ..prepare.steps import describe
 from .effects import outcome
 from .sentences import noun, steering_sentence
 
+_ROWS_LEFT_OUT = ("filtered", "no_target", "no_weight", "zero_weight", "gaps_dropped")
 _MODELS = {
     "linear": "A linear regression of {} was fitted by {}least squares",
     "logistic": "A logistic regression for {} was fitted by {}maximum likelihood",
@@ -34,18 +34,14 @@ def methods_paragraphs(run: Run) -> list[str]:
 
 def _data(run: Run) -> list[str]:
     settings, recipe = run.settings, run.recipe
-    total, left_out = len(run.used), len(run.used) - run.rows_used
+    total = len(run.used)
     parts = [f"The data ({run.data_name}) had {count(total, 'row')}."]
     if settings.steps:
         steps = (describe(step).rstrip(".") for step in settings.steps)
         parts.append(f"It was prepared thus: {'; '.join(s[0].lower() + s[1:] for s in steps)}.")
-    if left_out:
-        parts.append(
-            f"Every model was fitted to the same {count(run.rows_used, 'row')}; the other "
-            f"{left_out:,} {'was' if left_out == 1 else 'were'} left out, as the notes below say."
-        )
-    else:
-        parts.append("Every model was fitted to all of them.")
+    parts += [note.text for note in run.notes if note.code in _ROWS_LEFT_OUT]
+    rows = "all of them" if run.rows_used == total else f"the same {count(run.rows_used, 'row')}"
+    parts.append(f"Every model was fitted to {rows}.")
     encodings = recipe.encodings.values()
     if any(isinstance(each, Number) and each.flagged for each in encodings):
         parts.append("A missing number was replaced by the mean, with an indicator of the gap.")
@@ -66,11 +62,13 @@ def _selection(run: Run) -> list[str]:
     model = _MODELS[settings.model].format(outcome(run), "weighted " if settings.weights else "")
     weights = f", with {settings.weights} as the weights" if settings.weights else ""
     candidates = count(len(run.recipe.terms), f"candidate {noun(run)}")
+    penalised = criterion.loss is not None and criterion.name != "r2"
+    symbols = ", for n rows and p coefficients with the intercept" if penalised else ""
     parts = [
         f"{model}{weights}.",
         f"Its terms were chosen from {candidates} by {METHODS[settings.method].lower()}: "
         f"{_SEARCHES[settings.method]}.",
-        f"The criterion was {criterion.phrase}: {criterion.formula.rstrip('.')}.",
+        f"The criterion was {criterion.phrase}: {criterion.formula}{symbols}.",
     ]
     if criterion.tests_moves:
         parts.append(
@@ -86,13 +84,13 @@ def _selection(run: Run) -> list[str]:
 def _inference(run: Run) -> list[str]:
     if run.fit is None:
         return []
-    kind = (
-        f"heteroscedasticity-robust ({ROBUST[run.settings.model]}) " if run.settings.robust else ""
-    )
+    kind = f"heteroscedasticity-robust ({run.fit.errors}) " if run.settings.robust else ""
     return [f"The final model's {kind}standard errors and 95% intervals ignore the selection."]
 
 
 def _checks(run: Run) -> list[str]:
+    from ..trust.stability import SUBSAMPLES
+
     if (found := run.assessment) is None:
         return []
     parts = []
@@ -107,7 +105,8 @@ def _checks(run: Run) -> list[str]:
         )
     if found.stability:
         parts.append(
-            "Stability was measured by repeating the selection on random halves of the rows."
+            "Stability was measured by repeating the selection on "
+            f"{SUBSAMPLES} random halves of the rows."
         )
     return parts
 

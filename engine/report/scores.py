@@ -26,7 +26,7 @@ def p_value(p: float) -> str:
 def share(value: float) -> str:
     """An R² or the like, to three decimals, and more where that would round it to 1."""
     decimals = next((d for d in range(3, 10) if round(value, d) != 1), 3)
-    return f"{round(value, decimals) + 0.0:.{decimals}f}" if math.isfinite(value) else number(value)
+    return f"{value:z.{decimals}f}" if math.isfinite(value) else number(value)
 
 
 def explained_name(run: Run) -> str:
@@ -49,7 +49,7 @@ class ScoreFormat:
         if not math.isfinite(value):
             return number(value)
         if self.fixed:
-            return f"{round(value, self.digits) + 0.0:,.{self.digits}f}"
+            return f"{value:z,.{self.digits}f}"
         if self.criterion.tests_moves and value == 0:
             return "< 1e-300"
         return f"{value:#.{self.digits}g}"

@@ -4,7 +4,7 @@ import math
 
 from ..analysis.run import Run
 from ..core.settings import METHODS
-from ..core.text import count, listing, number
+from ..core.text import count, listing, percent
 from ..prepare.encodings import Category
 from ..search.iteration import Iteration
 from .effects import effects, outcome
@@ -159,15 +159,12 @@ def finding(run: Run) -> str:
         )
     names = listing(selected, 5) if len(selected) <= 5 else f"led by {listing(selected[:3])}"
     kept = f"{len(selected):,} of {candidates} to explain {outcome(run)}"
-    explained = run.explained_at(run.final.number)
-    amount = number(math.floor(explained * 1000) / 10 if explained > 0.99 else explained * 100, 3)
-    if 0.01 <= explained <= 0.99:
-        amount = f"{explained * 100:.0f}"
+    amount = percent(run.explained_at(run.final.number))
     what = "its variation" if settings.model == "linear" else "the deviance (the lack of fit)"
     subject = "It accounts" if len(selected) == 1 else "Together they account"
     return (
         f"{method} kept {kept}{':' if len(selected) <= 5 else ','} {names}. "
-        f"{subject} for {amount}% of {what} in the {count(run.rows_used, 'row')} used."
+        f"{subject} for {amount} of {what} in the {count(run.rows_used, 'row')} used."
     )
 
 
@@ -200,8 +197,6 @@ def steering_sentence(run: Run) -> str:
     for action, done in (("lock", "Locked in"), ("ban", "Banned")):
         if terms := [m.term for m in run.settings.moves if m.action == action and m.term]:
             parts.append(f"{done} by hand: {listing(terms, 12)}.")
-    if run.settings.final_iteration is not None:
-        parts.append(f"The model after iteration {run.final.number} was chosen as final.")
     return " ".join(parts)
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF
 from PySide6.QtWidgets import QGraphicsTextItem
 
 from engine.core.arrays import Floats
@@ -40,6 +40,7 @@ class Drawer:
         scene.addItem(self._frame)
         scene.addItem(self._heading)
         self._band: Any = None
+        self._labelled_to = -math.inf  # where the label of the last upright rule ends, in pixels
 
     def draw(self, chart: Chart | None, size: QSizeF, look: Look, titled: bool = False) -> None:
         self.view.clear()
@@ -71,6 +72,7 @@ class Drawer:
             )
             self._band.hide()
             self._add(self._band)
+        self._labelled_to = -math.inf
         for rule in chart.rules:
             self._draw_rule(rule, across, down, look)
         whole = chart.x.scale == "whole"
@@ -135,8 +137,17 @@ class Drawer:
         if not rule.label:
             return
         if rule.upright:
-            label = pg.TextItem(rule.label, anchor=(int(rule.high), 0.85), angle=90)
-            label.setPos(rule.at, down[rule.high != self.view.yInverted()])
+            # A label goes to the left of its rule, unless the one before or the axis is there.
+            metrics, scale = QFontMetricsF(look.font), self.view.width() / (across[1] - across[0])
+            at = (rule.at - across[0]) * scale
+            left = max(at - metrics.height() - 2, self._labelled_to, 0)
+            left = left if left < at - metrics.height() else max(left, at + 2)
+            self._labelled_to = left + metrics.height()
+            room = self.view.height() - 10
+            text = metrics.elidedText(rule.label, Qt.TextElideMode.ElideRight, room)
+            label = pg.TextItem(text, anchor=(int(rule.high), 0.5), angle=90)
+            x_label = across[0] + (left + metrics.height() / 2) / scale
+            label.setPos(x_label, down[rule.high != self.view.yInverted()])
         else:
             label = pg.TextItem(rule.label, anchor=(0, 0.9))
             label.setPos(across[0], rule.at)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import pandas as pd
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QStringListModel
 from PySide6.QtGui import QGuiApplication
 
 from engine.report.blocks import Grid
@@ -19,8 +19,16 @@ def copy_frame(frame: pd.DataFrame) -> None:
     _copy(frame_lines(frame))
 
 
+def _empty_content() -> QMimeData:
+    """Made by Qt: the clipboard can outlive Python, and one made here would then crash the exit."""
+    maker = QStringListModel([""])
+    content = maker.mimeData([maker.index(0)])
+    content.clear()
+    return content
+
+
 def _copy(lines: Lines) -> None:
-    content = QMimeData()
+    content = _empty_content()
     content.setText(as_tab_separated(lines))
     content.setHtml(as_html_table(lines))
     QGuiApplication.clipboard().setMimeData(content)

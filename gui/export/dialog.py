@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase
@@ -18,11 +17,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.analysis.comparing import Comparison
 from engine.analysis.run import Run
 from engine.core.progress import Progress
 from engine.core.text import count
 from engine.data.table import Table
-from engine.report.blocks import Document
 from engine.report.document import SECTIONS, build_document, sections_for
 from engine.report.formats import FORMATS
 from engine.report.formats.script import script_text
@@ -34,9 +33,6 @@ from ..widgets.dialogs import Dialog, ask_for_file
 from .pages import Page, lay_out
 from .preview import Preview
 from .report import Report, fitted, local_paper
-
-if TYPE_CHECKING:
-    from engine.analysis.comparing import Comparison
 
 T = TypeVar("T")
 
@@ -52,7 +48,7 @@ class ExportDialog(Dialog):
         worker: Worker,
         table: Table,
         run: Run,
-        comparison: "Comparison | None",
+        comparison: Comparison | None,
         folder: Path,
     ) -> None:
         formats = {suffix: QRadioButton(each.name) for suffix, each in FORMATS.items()}
@@ -73,7 +69,6 @@ class ExportDialog(Dialog):
         self._choices, self._use, self._bar, self._stack = choices, use, bar, stack
         self._worker, self._folder = worker, folder
         self._table, self._run, self._comparison = table, run, comparison
-        self._document: Document | None = None
         self._jobs: dict[str, Job] = {}
         self._drawing: tuple[Report, list[Chart]] | None = None
         self._next_turn = QTimer(self, singleShot=True, interval=1)
@@ -99,7 +94,7 @@ class ExportDialog(Dialog):
         worker.progressed.connect(self._show_progress)
         self.resize(QSize(1060, 820).boundedTo(self.screen().availableSize() * 0.92))
         self._show_choices()
-        self._submit("preview", self._compose, self._composed)
+        self._refresh_preview()
 
     @property
     def suffix(self) -> str:
@@ -138,31 +133,26 @@ class ExportDialog(Dialog):
             label="Exporting" if name == "export" else "",
         )
 
-    def _compose(self, progress: Progress) -> tuple[Run, Document, str]:
-        run = fitted(self._table, self._run, progress)
-        document = build_document(run, self._comparison, progress=progress)
-        return run, document, script_text(self._table, run, "model_data.parquet")
-
-    def _composed(self, result: tuple[Run, Document, str]) -> None:
-        self._run, self._document, script = result
-        self.script.setPlainText(script)
-        self._lay_out()
-
     def _section_toggled(self, key: str, _: bool) -> None:
-        self._lay_out(key)
         self._show_choices()
+        self._refresh_preview(key)
 
-    def _lay_out(self, section: str = "") -> None:
-        if self._document is None:
-            return
-        chosen = self._chosen()
-        kept = tuple(each for each in self._document.sections if each.key in chosen)
-        work = partial(lay_out, replace(self._document, sections=kept), local_paper())
-        self._submit("preview", work, partial(self._laid_out, section))
+    def _refresh_preview(self, section: str = "") -> None:
+        table, run, comparison, chosen = self._table, self._run, self._comparison, self._chosen()
 
-    def _laid_out(self, section: str, pages: list[Page]) -> None:
-        self.preview.show_pages(pages, section)
-        self._show_choices()
+        def compose(progress: Progress) -> tuple[Run, list[Page], str]:
+            whole = fitted(table, run, progress)
+            document = build_document(whole, comparison, chosen, progress=progress)
+            script = script_text(table, whole, "model_data.parquet")
+            return whole, lay_out(document, local_paper(), progress), script
+
+        def show(result: tuple[Run, list[Page], str]) -> None:
+            self._run, pages, script = result
+            self.script.setPlainText(script)
+            self.preview.show_pages(pages, section)
+            self._show_choices()
+
+        self._submit("preview", compose, show)
 
     def _show_choices(self) -> None:
         is_script = self.suffix == ".py"

@@ -2,21 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication
 
+from engine.analysis.comparing import Comparison
 from engine.analysis.run import Run
 from engine.data.table import Table
 
 from .report import Report
 
-if TYPE_CHECKING:
-    from engine.analysis.comparing import Comparison
-
 
 def export_report(
-    path: str | Path, table: Table, run: Run, comparison: "Comparison | None" = None
+    path: str | Path, table: Table, run: Run, comparison: Comparison | None = None
 ) -> None:
     """The name's ending chooses the format."""
     report = Report.compose(Path(path), table, run, comparison)

@@ -90,10 +90,10 @@ class _Setter:
             yield _Strip(22)
             marks = (Text(0, 0, section.title, _SECTION), Box(0, 27, PAGE_WIDTH, 0.7, LINE))
             yield _Strip(31, marks, section=section.key)
-            for block, after in zip(section.blocks, (*section.blocks[1:], None), strict=True):
+            for place, block in enumerate(section.blocks):
                 *strips, last = self._block(block)
                 yield from strips
-                yield replace(last, keep=_belong_together(block, after))
+                yield replace(last, keep=section.leads_on(place))
 
     def footer(self, document: Document, paper: Paper, number: str) -> list[Mark]:
         y, right = paper.height - paper.bottom + 24, paper.side + PAGE_WIDTH
@@ -164,7 +164,10 @@ class _Setter:
             return self._ruler.width(text, _TONES["strong" if bold else "plain"])
 
         bars = [_BAR + _PAD if barred else 0 for barred in grid.barred]
-        widths = column_widths(grid, measure, [2.0 * _PAD + bar for bar in bars], PAGE_WIDTH)
+        widths, scale = column_widths(grid, measure, [2.0 * _PAD + bar for bar in bars], PAGE_WIDTH)
+        tones = {
+            tone: replace(style, size=int(style.size * scale)) for tone, style in _TONES.items()
+        }
 
         def row(cells: tuple[Cell, ...], style: Style, head: bool = False) -> list[_Strip]:
             """A strip for each line, so that even a row taller than the page loses nothing."""
@@ -191,16 +194,10 @@ class _Setter:
                 for marks in lines
             ]
 
-        heads = tuple(row(tuple(Cell(head.title) for head in grid.heads), _TONES["strong"], True))
+        heads = tuple(row(tuple(Cell(head.title) for head in grid.heads), tones["strong"], True))
         yield from heads
         size = len(grid.rows)
         for place, each in enumerate(grid.rows):
-            strips = [replace(s, heads=heads) for s in row(each.cells, _TONES[each.tone])]
+            strips = [replace(s, heads=heads) for s in row(each.cells, tones[each.tone])]
             keep = size <= WHOLE_TABLE or not 2 <= place < size - 3
             yield from (*strips[:-1], replace(strips[-1], keep=keep))
-
-
-def _belong_together(block: Block, after: Block | None) -> bool:
-    if isinstance(block, Paragraph):
-        return isinstance(after, Grid) and not after.title
-    return isinstance(block, Subheading)

@@ -31,6 +31,7 @@ class Preview(QAbstractScrollArea):
     def show_pages(self, pages: list[Page], section: str = "") -> None:
         """Scrolls to `section` if it is there."""
         self.pages = pages
+        self._drawings.clear()
         self._fit_scroll_bar()
         for place, page in enumerate(pages):
             if section in page.sections:

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLocale
 from PySide6.QtGui import QImage, QPicture
 
+from engine.analysis.comparing import Comparison
+from engine.analysis.finishing import add_advice
 from engine.analysis.run import Run
 from engine.core.errors import StepforwardError
 from engine.core.files import atomic_write
@@ -22,9 +23,6 @@ from engine.report.plot import Chart
 from ..charts.images import drawing_of, image_of, png_of
 from .pdf import pdf_of
 
-if TYPE_CHECKING:
-    from engine.analysis.comparing import Comparison
-
 
 def local_paper() -> Paper:
     countries = (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
@@ -33,11 +31,7 @@ def local_paper() -> Paper:
 
 def fitted(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     """The run with its final model and cautions, which no report goes without."""
-    from engine.analysis.finishing import add_advice, add_fit
-
-    if run.fit is not None:
-        return run
-    return add_advice(table, add_fit(table, run, progress), progress)
+    return run if run.fit else add_advice(table, run, progress)
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,7 @@ class Report:
         path: Path,
         table: Table,
         run: Run,
-        comparison: "Comparison | None" = None,
+        comparison: Comparison | None = None,
         sections: Collection[str] = SECTIONS,
         progress: Progress = SILENT,
     ) -> "Report":

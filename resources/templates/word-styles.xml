@@ -38,7 +38,7 @@
 {{ style("Caution", "Caution", 20, 6, 8, box=("D98A00", "FFF6E0")) }}
 {{ style("Caption", "caption", 17, 4, 6, "5D6B80") }}
 {{ style("Footer", "footer", 16, 0, 0, "5D6B80") }}
-{{ style("TableText", "Table Text", 17, 2, 2) }}
+{{ style("TableText", "Table Text", table_type, 2, 2) }}
 <w:style w:type="table" w:styleId="Report">
   <w:name w:val="Report"/>
   <w:tblPr>

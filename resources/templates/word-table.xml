@@ -1,7 +1,7 @@
 {% macro cell(text, place, look, keep) -%}
 <w:tc><w:tcPr><w:tcW w:w="{{ widths[place] }}" w:type="dxa"/>{% if look == "head" %}<w:shd w:val="clear" w:color="auto" w:fill="F2F4F8"/><w:vAlign w:val="bottom"/>{% endif %}</w:tcPr><w:p><w:pPr><w:pStyle w:val="TableText"/>
 {%- if keep %}<w:keepNext/>{% endif %}{% if grid.heads[place].numeric %}<w:jc w:val="right"/>{% endif %}</w:pPr><w:r>
-{%- if look == "faint" %}<w:rPr><w:color w:val="6B788C"/></w:rPr>{% elif look != "plain" %}<w:rPr><w:b/></w:rPr>{% endif -%}
+<w:rPr>{% if look == "faint" %}<w:color w:val="6B788C"/>{% elif look != "plain" %}<w:b/>{% endif %}{% if size %}<w:sz w:val="{{ size }}"/>{% endif %}</w:rPr>
 <w:t xml:space="preserve">{{ text }}</w:t></w:r></w:p></w:tc>
 {%- endmacro %}
 <w:tbl xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">

@@ -12,7 +12,7 @@ from ...core.text import count, number
 from ..plot import Axis, Chart, Rule, Series, thin
 from ..scores import share
 
-_MOST_COEFFICIENTS = 25
+_MOST_COEFFICIENTS = 20
 _MOST_DOTS = 4000
 _ACROSS, _UP = 150, 100  # cells of about one dot's size
 # Where one dot stands for several rows it is darker: (fewest rows, opacity).

@@ -56,7 +56,7 @@ def _heights(run: Run, losses: list[float]) -> _Heights:
     return _Heights(run, float(scores[0]) if alike else 0.0)
 
 
-def iteration_names(run: Run) -> tuple[str, ...]:
+def _iteration_names(run: Run) -> tuple[str, ...]:
     """What each iteration did, short enough for an axis."""
 
     def name(each: Iteration) -> str:
@@ -85,14 +85,14 @@ def path(run: Run) -> Chart:
         limits = (float(shown.min()), float(shown.max()))
         caption = "" if within.all() else "Candidates far from the path are off the chart."
 
-    names = iteration_names(run)
+    names = _iteration_names(run)
     slots = max(len(names), _FEWEST_SLOTS if run.ending is None else 2)
     return Chart(
         "Selection path",
         Axis("Iteration", "whole", names, (-0.5, slots - 0.5)),
         heights.axis("that at the start", limits),
         (tried, *marks),
-        (*rules, *_other_stops(run)),
+        (*rules, *_other_stops(run, heights)),
         caption,
         steps=True,
     )
@@ -180,13 +180,18 @@ def _thresholds(run: Run) -> list[Rule]:
     ]
 
 
-def _other_stops(run: Run) -> list[Rule]:
+def _other_stops(run: Run, heights: _Heights) -> list[Rule]:
     stopping = defaultdict[int, list[str]](list)
     for name, number in run.other_stops.items():
         if name != run.criterion.name:
-            stopping[number].append(CRITERIA[name].label)
-    high = not (run.criterion.larger_is_better or run.criterion.tests_moves)
-    return [Rule(at, True, f"Stop by {', '.join(names)}", high) for at, names in stopping.items()]
+            stopping[number].append(CRITERIA[name].phrase)
+    drawn = np.nan_to_num(heights([each.loss for each in run.path]))
+    drawn *= -1 if run.criterion.tests_moves else 1
+    low = drawn < drawn.min() / 2 + drawn.max() / 2
+    return [
+        Rule(at, True, f"Stop by {', '.join(names)}", high=bool(low[at]))
+        for at, names in sorted(stopping.items())
+    ]
 
 
 def _around_the_best(run: Run) -> Chart:
@@ -207,14 +212,16 @@ def _around_the_best(run: Run) -> Chart:
         return Series(kind, np.array(at, dtype=float), y, role, name, describe=describe)
 
     names = tuple(f"{'−' if move.removal else '+'} {move.term}" for move in moves)
+    span = (-0.5, max(len(moves), 1) - 0.5)
+    best = Series("dashes", np.array(span), heights([run.start.loss] * 2), "contrast", "Best model")
     return Chart(
         "Single moves from the best model",
-        Axis("Move", "whole", names, (-0.5, max(len(moves), 1) - 0.5)),
+        Axis("Move", "whole", names, span),
         heights.axis("that of the best model"),
         (
+            best,
             series(True, "markers", "main", "Removing a selected one"),
             series(False, "diamonds", "guide", "Adding another"),
         ),
-        (Rule(float(heights([run.start.loss])[0]), False, "Best model"),),
-        candidates(run, 0, _MOST_MOVES).caption,
+        caption=candidates(run, 0, _MOST_MOVES).caption,
     )

@@ -8,7 +8,7 @@ from ..plot import Axis, Chart, Role, Rule, Series
 from ..scores import capital, explained_name, share
 from ..sentences import iteration_title, noun
 
-_MOST_TERMS = 25
+_MOST_TERMS = 20
 
 
 def unseen_by_iteration(run: Run) -> Chart | None:

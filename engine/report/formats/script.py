@@ -10,7 +10,7 @@ from ...analysis.run import Run
 from ...core.files import atomic_write
 from ...data.script import reading_lines
 from ...data.table import Table
-from ...models.fit import ROBUST, Fit
+from ...models.fit import Fit
 from ...prepare.script import preparation_lines, source_columns
 from ..grids.model import RATIOS
 from ..safe import one_line
@@ -106,7 +106,7 @@ def script_text(table: Table, run: Run, data_file: str) -> str:
 
 def _fitting(run: Run) -> list[str]:
     settings = run.settings
-    options = [f'cov_type="{ROBUST[settings.model]}"'] if settings.robust else []
+    options = [f'cov_type="{_fit(run).errors}"'] if settings.robust else []
     if family := _FAMILIES.get(settings.model):
         weights = ", var_weights=weights" if settings.weights else ""
         model = f"sm.GLM(y, design, family=sm.families.{family}(){weights})"

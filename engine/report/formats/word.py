@@ -20,6 +20,7 @@ from .paper import A4, WHOLE_TABLE, Paper
 from .templates import TEMPLATES
 
 _EMU, _TWIPS = 9525, 15  # in a pixel
+_TABLE_TYPE = 17  # in half points
 _STYLES = {
     "plain": "Normal",
     "lead": "Lead",
@@ -41,16 +42,15 @@ def write_word(
     _text(file, document.subtitle, "Subtitle")
     for place, section in enumerate(document.sections):
         _text(file, section.title, "Heading1")
-        following = (*section.blocks[1:], None)
-        for block, after in zip(section.blocks, following, strict=True):
+        for at, block in enumerate(section.blocks):
             progress.update(place / len(document.sections), "Writing the Word file")
-            _add(file, block, after, images)
+            _add(file, block, section.leads_on(at), images)
     file.save(stream)
 
 
 def _blank(document: Document, paper: Paper) -> Any:
     file = docx.Document()
-    ours = list(parse_xml(TEMPLATES.get_template("word-styles.xml").render()))
+    ours = list(parse_xml(TEMPLATES.get_template("word-styles.xml").render(table_type=_TABLE_TYPE)))
     names = {style.get(qn("w:styleId")) for style in ours}
     styles = file.styles.element
     for style in list(styles):
@@ -84,12 +84,11 @@ def _text(container: Any, text: str, style: str) -> Any:
     return paragraph
 
 
-def _add(file: Any, block: Block, after: Block | None, images: Mapping[Chart, bytes]) -> None:
+def _add(file: Any, block: Block, leads_on: bool, images: Mapping[Chart, bytes]) -> None:
     match block:
         case Paragraph():
             paragraph = _text(file, block.text, _STYLES[block.style])
-            if isinstance(after, Grid) and not after.title:
-                paragraph.paragraph_format.keep_with_next = True
+            paragraph.paragraph_format.keep_with_next = leads_on or None
         case Subheading():
             _text(file, block.text, "Heading2")
         case Figures(charts=(chart,)):
@@ -120,10 +119,11 @@ def _table(file: Any, grid: Grid) -> None:
     """From a template: filling cells one by one through python-docx is many times slower."""
     if grid.title:
         _text(file, grid.title, "Heading2")
-    widths = column_widths(grid, _measure, [14.0] * len(grid.heads), PAGE_WIDTH)
+    widths, scale = column_widths(grid, _measure, [13.0] * len(grid.heads), PAGE_WIDTH)
     xml = TEMPLATES.get_template("word-table.xml").render(
         grid=grid,
         widths=[round(width * _TWIPS) for width in widths],
+        size=int(_TABLE_TYPE * scale) if scale < 1 else None,
         whole=len(grid.rows) <= WHOLE_TABLE,
     )
     file.element.body.sectPr.addprevious(parse_xml(xml))
@@ -133,4 +133,7 @@ def _table(file: Any, grid: Grid) -> None:
 
 def _measure(text: str, bold: bool) -> float:
     """A generous guess, as the reader's font is not known."""
-    return len(text) * (6.9 if bold else 6.5)
+    ems = sum(
+        0.38 if c in " .,:-()fijlrtI" else 1 if c in "mwMW%" or c > "\u2e7f" else 0.68 for c in text
+    )
+    return ems * _TABLE_TYPE * 2 / 3 * (1.08 if bold else 1)

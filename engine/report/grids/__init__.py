@@ -4,7 +4,7 @@ from .compared import comparison
 from .model import coefficients, confusion, fit_statistics, influential_rows, term_tests
 from .search import candidates, current_model, every_move, path, ranking
 from .setup import settings
-from .trust import stability, unseen_scores
+from .trust import legend, stability, unseen_scores
 
 __all__ = [
     "candidates",
@@ -15,6 +15,7 @@ __all__ = [
     "every_move",
     "fit_statistics",
     "influential_rows",
+    "legend",
     "path",
     "ranking",
     "settings",

@@ -1,17 +1,14 @@
 """Several runs side by side."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
+from ...analysis.comparing import Comparison
 from ...analysis.run import Run
 from ..blocks import BLANK, Cell, Grid, Head, LazyRows, Row, number_cell
 from ..scores import capital, explained_name, share, telling_apart
 
-if TYPE_CHECKING:
-    from ...analysis.comparing import Comparison
 
-
-def comparison(compared: "Comparison") -> Grid:
+def comparison(compared: Comparison) -> Grid:
     """The scores, then each variable that any run selected. Disagreements stand out."""
     runs = compared.runs
     places = [{term: at for at, term in enumerate(run.selected, 1)} for run in runs]
@@ -36,7 +33,7 @@ def comparison(compared: "Comparison") -> Grid:
     )
 
 
-def _scores(runs: "tuple[Run, ...]") -> list[Row]:
+def _scores(runs: tuple[Run, ...]) -> list[Row]:
     lines: dict[str, list[Cell]] = {}
 
     def put(label: str, at: int, cell: Cell) -> None:

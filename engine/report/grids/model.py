@@ -17,7 +17,7 @@ RATIOS = {"logistic": "Odds ratio", "poisson": "Rate ratio"}
 
 
 def _two_decimals(value: float) -> str:
-    return f"{value:,.2f}" if abs(value) < 1e9 else number(value)
+    return f"{value:z,.2f}" if abs(value) < 1e9 else number(value)
 
 
 _STATISTICS: dict[str, tuple[str, Callable[[float], str], str]] = {
@@ -57,7 +57,7 @@ def coefficients(run: Run) -> Grid | None:
         else:
             cells += map(number_cell, (each.low, each.high))
         standard = each.estimate * each.standardiser
-        cells.append(BLANK if each.term is None else number_cell(standard, f"{standard:.3f}"))
+        cells.append(BLANK if each.term is None else number_cell(standard, f"{standard:z.3f}"))
         return Row(tuple(cells), key=each.term)
 
     robust = run.settings.robust
@@ -118,7 +118,7 @@ def term_tests(run: Run) -> Grid | None:
         "What the model loses without each term",
         heads,
         LazyRows(len(tests), row),
-        f"Contribution: h{contribution.tip[1:]} A VIF above 10 means that it overlaps with others.",
+        f"Contribution: t{contribution.tip[1:]} A VIF above 10 means that it overlaps with others.",
     )
 
 
@@ -127,11 +127,14 @@ def influential_rows(run: Run) -> Grid | None:
     if found is None or not len(found.influential):
         return None
     table_rows = np.flatnonzero(run.used)[found.influential].tolist()
-    figures = (found.actual, found.fitted, found.residuals, found.leverage, found.cooks)
-    rows = tuple(
-        Row((number_cell(row + 1), *(number_cell(float(each[at])) for each in figures)), key=row)
-        for row, at in zip(table_rows, found.influential, strict=True)
-    )
+    rows = []
+    for row, at in zip(table_rows, found.influential, strict=True):
+        cells = [
+            number_cell(float(value)) for value in (row + 1, found.actual[at], found.fitted[at])
+        ]
+        for figure in map(float, (found.residuals[at], found.leverage[at], found.cooks[at])):
+            cells.append(number_cell(figure, f"{figure:z.3f}" if abs(figure) >= 0.01 else None))
+        rows.append(Row(tuple(cells), key=row))
     heads = (
         Head("Row", True, "Its number in the data table."),
         Head("Actual", True),

@@ -1,14 +1,14 @@
 """Tables of how far to trust a run."""
 
 from ...analysis.run import Run
-from ...core.text import count
 from ..blocks import BLANK, Cell, Grid, Head, LazyRows, Row, number_cell
 from ..scores import capital, explained_name, share
 from ..sentences import noun
 
 _CHANCE = Head(
     "Beats chance",
-    tip="Whether its gain is more than the best useless candidate would reach one time in twenty.",
+    True,
+    "Whether its gain is more than the best useless candidate would reach one time in twenty.",
 )
 _INCLUSION = Head(
     "Chosen in", True, "How often it was selected when the search was repeated on half the rows."
@@ -16,8 +16,15 @@ _INCLUSION = Head(
 _RANKS = Head("Ranks", True, "The middle 90% of its places in the ranking in those repeats.")
 
 
+def legend(run: Run) -> list[str]:
+    """What the trust columns mean, for a page, which has no tooltips."""
+    return [
+        f"{head.title}: {head.tip[0].lower()}{head.tip[1:]}" for head in TrustColumns(run).heads
+    ]
+
+
 def contribution_head(run: Run) -> Head:
-    tip = f"How much {explained_name(run)} falls when the final model is refitted without it."
+    tip = f"The fall in {explained_name(run)} when the final model is refitted without it."
     return Head("Contribution", True, tip)
 
 
@@ -27,7 +34,7 @@ def contribution_cells(run: Run) -> dict[str, Cell]:
     return {
         test.term: number_cell(
             test.contribution,
-            f"{test.contribution:.4f}",
+            f"{test.contribution:z.4f}",
             max(test.contribution, 0.0) / largest if largest > 0 else 0.0,
         )
         for test in tests
@@ -77,7 +84,7 @@ def unseen_scores(run: Run) -> Grid | None:
     )
 
 
-def stability(run: Run, most: int | None = None) -> Grid | None:
+def stability(run: Run) -> Grid | None:
     if run.assessment is None or not run.assessment.stability:
         return None
     selected, trust = set(run.model_at(run.final.number)), TrustColumns(run, bars=True)
@@ -91,12 +98,9 @@ def stability(run: Run, most: int | None = None) -> Grid | None:
         return Row(tuple(cells), "plain" if term in selected else "faint", term)
 
     heads = [Head(capital(noun(run))), Head("Selected"), *trust.heads]
-    size = min(len(terms), most or len(terms))
-    leading = f" The leading {size:,} of {count(len(terms), noun(run))}."
     return Grid(
         "Stability",
         (*heads, *([contribution_head(run)] if contributions else [])),
-        LazyRows(size, row),
-        "Being chosen often is not evidence by itself: a lucky noise variable can be too."
-        + (leading if size < len(terms) else ""),
+        LazyRows(len(terms), row),
+        "Being chosen often is not evidence by itself: a lucky noise variable can be too.",
     )

@@ -1,0 +1,57 @@
+import csv
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import lxml.html
+import numpy as np
+import pandas as pd
+from PySide6.QtGui import QGuiApplication
+
+from engine.report import grids
+from gui.export.clipboard import copy_frame, copy_grid
+
+
+def pasted():
+    content = QGuiApplication.clipboard().mimeData()
+    rows = list(csv.reader(io.StringIO(content.text()), "excel-tab"))
+    return rows, list(lxml.html.fromstring(content.html()).iter("tr"))
+
+
+def test_a_grid_pastes_with_text_as_text_and_numbers_as_numbers(qapp, awkward):
+    copy_grid(grids.ranking(awkward.run))
+    plain, rich = pasted()
+    place = 1 + awkward.selected.index("=1+1")
+    ranked = awkward.run.ranking[place - 1]
+    assert plain[0][:4] == ["#", "Variable", "Adjusted R²", "Change"]
+    assert plain[place][1:4] == ["'=1+1", f"{ranked.score:.4f}", f"{ranked.change:.4f}"]
+    name, score = rich[place][1:3]
+    assert name.text == "=1+1" and "mso-number-format" in name.get("style")
+    assert float(score.get("sdval")) == ranked.score
+    assert "age<65" in [row[1].text for row in rich]
+
+
+def test_the_program_ends_cleanly_after_a_copy():
+    code = (
+        "import pandas, PySide6.QtWidgets as widgets, gui.export.clipboard as clipboard;"
+        "widgets.QApplication([]); clipboard.copy_frame(pandas.DataFrame({'a': [1]}))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
+    )
+
+
+def test_chosen_rows_keep_their_heads(qapp, awkward):
+    copy_grid(grids.ranking(awkward.run), [2])
+    assert [row[1] for row in pasted()[0]] == ["Variable", awkward.selected[2]]
+
+
+def test_a_frame_keeps_its_digits_gaps_and_line_breaks(qapp):
+    day = pd.to_datetime(["2024-01-31", None])
+    copy_frame(pd.DataFrame({"@a": ["-x", "b\tc\nd"], "n": [-0.1 - 0.2, np.nan], "day": day}))
+    assert pasted()[0] == [
+        ["'@a", "n", "day"],
+        ["'-x", "-0.30000000000000004", "2024-01-31"],
+        ["b\tc\nd", "", ""],
+    ]
