@@ -15,7 +15,7 @@ from ..models.criteria import CRITERIA, Criterion
 from ..models.fit import Diagnostics, Fit
 from ..prepare.recipe import Recipe
 from ..search.iteration import Ending, Iteration
-from ..search.ranking import rank_terms
+from ..search.ranking import final_number, rank_terms
 from ..trust.assessment import Assessment
 
 
@@ -62,6 +62,7 @@ class Run:
     stop_reason: str = ""
     notes: tuple[Note, ...] = ()  # those of reading the file too
     other_stops: Mapping[str, int] = field(default_factory=dict)  # criterion -> its last iteration
+    seconds: tuple[float, float] = (0.0, 0.0)  # spent reading the rows, and searching
     fit: Fit | None = None
     diagnostics: Diagnostics | None = None
     assessment: Assessment | None = None
@@ -74,17 +75,17 @@ class Run:
     def rows_used(self) -> int:
         return int(np.count_nonzero(self.used))
 
+    @property
+    def path(self) -> tuple[Iteration, ...]:
+        return (self.start, *self.iterations)
+
     def at(self, number: int) -> Iteration:
         return self.iterations[number - 1] if number else self.start
 
     @cached_property
     def final(self) -> Iteration:
         """The iteration that made the final model."""
-        chosen = self.settings.final_iteration
-        if chosen is not None:
-            return self.at(min(chosen, len(self.iterations)))
-        moves = (it for it in reversed(self.iterations) if it.term is not None and not it.past_stop)
-        return next(moves, self.start)
+        return self.at(final_number(self.path, self.settings.final_iteration))
 
     def score_at(self, number: int) -> float:
         return float(self.criterion.score(self.at(number).loss))
@@ -106,6 +107,8 @@ class Run:
 
     @property
     def selected(self) -> list[str]:
+        if self.settings.method in ("forward", "stepwise"):
+            return self.model_at(self.final.number)
         return [each.term for each in self.ranking if each.status != "out"]
 
     def coefficients_at(self, number: int) -> list[tuple[str, float]]:
@@ -141,8 +144,8 @@ class Run:
     @cached_property
     def ranking(self) -> list[Ranked]:
         """Every term, in order of entry. It is neither importance nor cause."""
-        path = (self.start, *self.iterations)
-        places = rank_terms(path, self.final.number, self.recipe, self.settings.method)
+        method, by_test = self.settings.method, self.criterion.tests_moves
+        places = rank_terms(self.path, self.final.number, self.recipe, method, by_test)
         scores = self.criterion.score(places.losses)
         changes = self.criterion.change(places.before, places.losses)
         forced, size = set(self.recipe.forced), len(self.final.model)

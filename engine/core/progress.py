@@ -9,15 +9,21 @@ from .errors import Cancelled
 
 @dataclass(frozen=True)
 class Progress:
-    """`listener` gets the share done (0 to 1) and what is being done, on the job's own thread."""
+    """`listener` gets the share done (0 to 1) and what is being done, on the job's own thread.
+
+    `meanwhile` is called at every check, so that a worker can fit in more urgent jobs.
+    """
 
     listener: Callable[[float, str], None] | None = None
     stop: Event = field(default_factory=Event)
+    meanwhile: Callable[[], None] | None = None
     low: float = 0.0
     high: float = 1.0
 
     def check(self) -> None:
         """Raise `Cancelled` if the job should end."""
+        if self.meanwhile is not None:
+            self.meanwhile()
         if self.stop.is_set():
             raise Cancelled
 

@@ -30,7 +30,7 @@ def _option(default: T, text: str) -> T:
 
 @dataclass(frozen=True)
 class Move:
-    """One instruction by hand. "step" lets the search choose; "lock" and "ban" hold from then on."""
+    """One instruction by hand. "step" lets the search choose; a lock or a ban lasts."""
 
     action: Literal["step", "add", "remove", "lock", "ban"]
     term: str | None = None
@@ -95,6 +95,17 @@ class Settings:
     @property
     def criterion_name(self) -> str:
         return self.criterion or ("adj_r2" if self.model == "linear" else "aic")
+
+    def named_columns(self) -> list[str]:
+        """Every column that these settings name, apart from those in steps and `force`."""
+        roles = (self.target, self.weights, self.holdout_column, self.fold_group, self.fold_time)
+        lists = (self.candidates or (), self.categorical, self.numeric, self.curved)
+        pairs = (*self.references, *self.group_rare)
+        return [
+            *(name for name in roles if name is not None),
+            *(name for names in lists for name in names),
+            *(name for name, _ in pairs),
+        ]
 
     @property
     def by_hand(self) -> bool:

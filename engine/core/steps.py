@@ -1,4 +1,4 @@
-"""The preparation that a user picks from menus, as plain data. `prepare/steps.py` carries it out."""
+"""The preparation that a user picks from menus, as data. `prepare/steps.py` carries it out."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,7 +1,9 @@
 """The final model and its diagnostics, as plain data."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
 from ..core.arrays import Floats, Ints
 
@@ -35,6 +37,18 @@ class TermTest:
     vif: float  # for a term of several columns, the generalised VIF to the power 1 / df
 
 
+@dataclass(frozen=True)
+class Input:
+    """One of the table's columns that a prediction needs, with what the rows used held."""
+
+    column: str
+    kind: Literal["number", "category", "date"]
+    typical: str
+    levels: tuple[str, ...] = ()
+    low: float = math.nan
+    high: float = math.nan
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     coefficients: tuple[Coefficient, ...]
@@ -43,10 +57,14 @@ class Fit:
     # dispersion (Poisson), auc (logistic). Both: log_likelihood, aic, bic, df_resid.
     statistics: Mapping[str, float]
 
-    # Enough to predict: the intercept, then one entry for each of `columns`, centred as in the design
+    # Enough to predict: the intercept, then one for each of `columns`, centred as in the design
     columns: Ints
     parameters: Floats
     covariance: Floats
+    ranges: Mapping[str, tuple[float, float]]  # of each number in the model, over the rows used
+    smearing: float  # the mean of exp(residual), which takes a log target back to its mean
+    inputs: tuple[Input, ...]
+    errors: str = "nonrobust"  # statsmodels' cov_type
 
 
 @dataclass(frozen=True, eq=False)

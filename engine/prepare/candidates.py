@@ -1,0 +1,44 @@
+"""Which columns start ticked, and why the others do not."""
+
+import pandas as pd
+
+from ..core.progress import SILENT, Progress
+from ..core.settings import Settings
+from ..data.suggest import omission
+from .source import Source
+from .steps import origin_of
+
+
+def reasons_to_omit(source: Source, settings: Settings, progress: Progress) -> dict[str, str]:
+    roles = {
+        settings.weights: "the weights",
+        settings.holdout_column: "marks the holdout",
+        settings.fold_group: "groups the folds",
+    }
+    origin = origin_of(settings.target, settings.steps)
+    reasons = {}
+    for name in source.frame.columns.tolist():
+        progress.check()
+        if name == settings.target:
+            continue
+        if origin_of(name, settings.steps) == origin:
+            reasons[name] = "another form of the target"
+        elif reason := roles.get(name) or omission(source.series(name)):
+            reasons[name] = reason
+    return reasons
+
+
+def omissions(
+    frame: pd.DataFrame, settings: Settings, progress: Progress = SILENT
+) -> dict[str, str]:
+    return reasons_to_omit(Source(frame), settings, progress)
+
+
+def without(frame: pd.DataFrame, target: str, omitted: dict[str, str]) -> tuple[str, ...]:
+    return tuple(name for name in frame.columns.tolist() if name != target and name not in omitted)
+
+
+def suggested_candidates(
+    frame: pd.DataFrame, settings: Settings, progress: Progress = SILENT
+) -> tuple[str, ...]:
+    return without(frame, settings.target, omissions(frame, settings, progress))
