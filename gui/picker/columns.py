@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -13,8 +13,10 @@ from ..state.application import State
 from ..table.preparing import fill_column_menu
 from ..widgets.basics import pop_up, tooltip
 from ..widgets.cells import LEFT, PAD, TOP, CellPainter, Cells, CellView, Face, Index, Role
+from ..widgets.guard import guarded
 
 _HEADS = ("Column", "Type", "Note")
+_SETTLING_MS = 450  # longer than a double click, whose row must stay under the pointer
 _BOX = 15
 _TICK_ROOM = _BOX + 12
 
@@ -31,6 +33,7 @@ class _Columns(Cells):
     def columnCount(self, parent: Index = TOP) -> int:
         return len(_HEADS)
 
+    @guarded
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
@@ -47,6 +50,7 @@ class _Columns(Cells):
             return Face("")
         return Face(setup.kind(name) if column == 1 else self._note(name), faint=True)
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         name, table = self.names[index.row()], self._setup.table
         if role == Role.CheckStateRole and index.column() == 0:
@@ -62,8 +66,8 @@ class _Columns(Cells):
         assert setup.survey is not None
         notes = []
         if name == setup.settings.target:
-            notes.append("the target")
-        elif name in setup.settings.force:
+            return "the target"
+        if name in setup.settings.force:
             notes.append("forced")
         elif name not in setup.ticked and name in setup.survey.omissions:
             return setup.survey.omissions[name]
@@ -76,14 +80,15 @@ class _Columns(Cells):
 
 
 class _TickPainter(CellPainter):
-    def __init__(self, view: "ColumnList") -> None:
+    def __init__(self, view: QTableView, state: State) -> None:
         super().__init__(view)
-        self._setup = view.state.setup
+        self._setup = state.setup
         self._tick = icon("tick")
 
     def indent(self, index: Index) -> int:
         return _TICK_ROOM
 
+    @guarded
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         super().paint(painter, option, index)
         name, palette = index.data(), option.palette
@@ -114,12 +119,12 @@ class ColumnList(CellView):
     def __init__(self, state: State) -> None:
         self._model = _Columns(state)
         super().__init__("Candidates", self._model)
-        self.state = state
-        self.setItemDelegateForColumn(0, _TickPainter(self))
+        self._state = state
+        self.setItemDelegateForColumn(0, _TickPainter(self, state))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.horizontalHeader().hide()
-        self.setMinimumHeight(72)
+        self.setMinimumHeight(48)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._open_menu)
         self.selectionModel().currentRowChanged.connect(self._inspect)
@@ -138,26 +143,31 @@ class ColumnList(CellView):
             self._share_width()
         self.viewport().update()
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._on_box(event):
             self._toggle(self.rowAt(int(event.position().y())))
         else:
             super().mousePressEvent(event)
 
+    @guarded
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._toggle(self.rowAt(int(event.position().y())))
 
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not self._on_box(event):
             super().mouseReleaseEvent(event)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._toggle(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
@@ -179,7 +189,7 @@ class ColumnList(CellView):
             spans: Any = self.selectionModel().selection()
             rows = [r for span in spans for r in range(span.top(), span.bottom() + 1)]
             names = [self.names[each] for each in (rows if row in rows else [row])]
-            self.state.setup.tick(names, self.names[row] not in self.state.setup.ticked)
+            self._state.setup.tick(names, self.names[row] not in self._state.setup.ticked)
 
     def focusInEvent(self, event: Any) -> None:
         """Qt would make the first row current, and so open its details unasked."""
@@ -188,9 +198,11 @@ class ColumnList(CellView):
     def _inspect(self, index: Index) -> None:
         if index.isValid():
             self.inspected.emit(self.names[index.row()])
+            # The details take room from this list, and must not cover the row that opened them.
+            QTimer.singleShot(_SETTLING_MS, self, lambda: self.scrollTo(self.currentIndex()))
 
     def _open_menu(self, point: QPoint) -> None:
         if (index := self.indexAt(point)).isValid():
             menu = pop_up(self)
-            fill_column_menu(menu, self.state, self.names[index.row()], self)
+            fill_column_menu(menu, self._state, self.names[index.row()], self)
             menu.popup(self.viewport().mapToGlobal(point))

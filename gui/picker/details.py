@@ -18,6 +18,7 @@ from ..state.worker import Job
 from ..table.preparing import fill_column_menu
 from ..widgets.basics import Card, Line, button, column, pop_up, row, tooltip
 from ..widgets.choice import Choice
+from ..widgets.dialogs import form
 from ..widgets.panel import Panel
 
 _MOST_REFERENCES = 5000
@@ -44,7 +45,7 @@ class ColumnDetails(Panel):
         self._title, self._facts = Line(role="title"), Line(role="muted")
         self._chart = ChartView()
         self._chart.setAccessibleName("Distribution of the column")
-        self._chart.setFixedHeight(90)
+        self._chart.setFixedHeight(70)
         self._kind = Choice("Treat as")
         self._kind.setToolTip(
             tooltip("A number gets one slope. A category gets one effect a level.")
@@ -55,11 +56,13 @@ class ColumnDetails(Panel):
         self._reference.chosen.connect(self._choose_reference)
         more = button("Prepare…", self._open_menu, "link", tip="Filter, transform or group it")
         close = button("", self.hide, "quiet", picture="close", tip="Hide the column's details")
+        self._form = form(("Treat as", self._kind), ("Reference", self._reference))
+        self._form.setVerticalSpacing(3)
         card = Card(
             row((self._title, 1), more, close, gap=2),
             self._facts,
             self._chart,
-            row((self._kind, 2), (self._reference, 3), gap=6),
+            self._form,
             role="inset",
         )
         card.body.setContentsMargins(8, 4, 6, 7)
@@ -99,9 +102,9 @@ class ColumnDetails(Panel):
             self._job = self.state.worker.submit(
                 lambda progress: _look_at(name, series, kind == "category", progress), self._show
             )
-        options = {None: "Against the commonest"} | {e: f"Against {e}" for e in self._levels}
+        options = {None: "Most frequent"} | {level: level for level in self._levels}
         self._reference.offer(options, dict(setup.settings.references).get(name))
-        self._reference.setVisible(kind == "category")
+        self._form.setRowVisible(self._reference, kind == "category")
 
     def _show(self, look: _Look) -> None:
         self._levels = look.levels

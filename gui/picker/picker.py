@@ -77,8 +77,8 @@ class Picker(Panel):
         card = Card(
             label("What do you want to explain?", "title"),
             self._target,
-            row(self._count, None, usual, every, none, gap=0),
-            self.search,
+            row(self._count, None, usual),
+            row((self.search, 1), every, none, gap=2),
             (self._list, 1),
             self._details,
             RowsLine(state),
@@ -98,7 +98,7 @@ class Picker(Panel):
         self._target.offer_names(setup.names, settings.target)
         others = len(setup.names) - (settings.target in setup.names)
         ticked = len(setup.ticked.intersection(setup.names))
-        self._count.setText(f"Try {ticked:,} of {others:,}")
+        self._count.setText(f"Candidates: {ticked:,} of {others:,}")
         self._count.setToolTip(tooltip(f"{count(ticked, 'candidate')}: the ticked columns."))
         self._list.show_names(matching(setup.names, self.search.text()))
         self._show_search()

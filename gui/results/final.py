@@ -52,8 +52,8 @@ class FinalTab(RunTab):
         cards: dict[str, QWidget] = {**self.charts, **self.grids}
         lines = (
             ("Coefficients",),
-            ("Standardised coefficients", "Fit statistics"),
-            ("Tests of whole terms",),
+            ("Standardised coefficients", "Tests of whole terms"),
+            ("Fit statistics",),
             ("ROC curve", "Calibration"),
             ("Confusion table",),
             ("Actual against predicted", "Residuals against fitted"),

@@ -8,11 +8,13 @@ from engine.report import sentences
 
 from ..state.application import State
 from ..widgets.basics import Card, Line, button, column, label, row
+from ..widgets.guard import guarded
 from ..widgets.notices import NotesDialog, Notice, Notices, notice_of
 from ..widgets.panel import Panel
 from .steering import steering_notice
 
-_HEIGHT_FOR_A_CAUTION = 370
+# A taller window shows more cautions at once.
+_HEIGHT_FOR_THE_REST, _HEIGHT_FOR_A_CAUTION = 560, 150
 
 
 class Headline(Panel):
@@ -35,7 +37,10 @@ class Headline(Panel):
         self._reason.setText(f"{run.stop_reason} {sentences.rows_sentence(run)}".strip())
         cautions = sorted((n for n in run.notes if n.caution), key=lambda note: not note.remedies)
         status = self._status(run)
-        room = max(self.window().height() // _HEIGHT_FOR_A_CAUTION + 1 - len(status), 1)
+        room = max(
+            (self.window().height() - _HEIGHT_FOR_THE_REST) // _HEIGHT_FOR_A_CAUTION - len(status),
+            1,
+        )
         shown = [] if results.running else cautions[:room]
         self._notices.show_notices(
             [*status, *(notice_of(note, self.state.apply_and_rerun) for note in shown)]
@@ -47,6 +52,7 @@ class Headline(Panel):
         self._all.setText(f"{', '.join(parts)}…")
         self._all.setVisible(bool(parts))
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.invalidate()
 

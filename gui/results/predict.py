@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 import pandas as pd
-from engine.analysis.predicting import Prediction, predict
 from PySide6.QtWidgets import QWidget
 
+from engine.analysis.predicting import Prediction, predict
 from engine.analysis.run import Run
 from engine.core.progress import Progress
 from engine.data.reading import read_table

@@ -19,7 +19,8 @@ class Replay(Panel):
             "", self._go_back, "quiet", picture="previous", tip="Previous iteration"
         )
         self._on = button("", self._go_on, "quiet", picture="next", tip="Next iteration")
-        self._slider = QSlider(Qt.Orientation.Horizontal, pageStep=1)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setPageStep(1)
         self._slider.setAccessibleName("Iteration")
         self._slider.setMinimumWidth(60)
         self._slider.valueChanged.connect(self._go_to)

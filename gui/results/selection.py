@@ -14,8 +14,6 @@ from . import steering
 from .replay import Replay
 from .tab import RunTab
 
-_LONGEST_FORMULA = 110
-
 
 class SelectionTab(RunTab):
     promise = (
@@ -48,6 +46,8 @@ class SelectionTab(RunTab):
         self._instead = button("", self._move_instead, "link")
         self.candidates = GridCard("Candidate scores", self._instead)
         self.model = GridCard("Current model")
+        self._formula = Line()
+        self.model.body.insertWidget(1, self._formula)
         self.ranking = GridCard("Ranking")
         self.candidates.view.extend_menu = lambda menu, term: steering.add_term_actions(
             menu, state, term, tried=True
@@ -58,8 +58,8 @@ class SelectionTab(RunTab):
         self.candidates.view.selectionModel().selectionChanged.connect(self._offer_instead)
 
         below = Splitter(self.state, "iteration", (self.candidates, 5800), (self.model, 4200))
-        left = Splitter(self.state, "path", (self._path, 5400), (below, 4600), stacked=True)
-        return Splitter(self.state, "selection", (left, 6300), (self.ranking, 3700))
+        left = Splitter(self.state, "path", (self._path, 5600), (below, 4400), stacked=True)
+        return Splitter(self.state, "selection", (left, 5600), (self.ranking, 4400))
 
     def draw(self, run: Run) -> None:
         chart = charts.path(run)
@@ -76,12 +76,8 @@ class SelectionTab(RunTab):
             self.chart.highlight(number)
             story = sentences.iteration_sentence(run, number)
             self.candidates.show_grid(grids.candidates(run, number), story)
-            formula = sentences.formula(run, number)
-            short = (
-                formula if len(formula) <= _LONGEST_FORMULA else f"{formula[:_LONGEST_FORMULA]}…"
-            )
-            self.model.show_grid(grids.current_model(run, number), short)
-            self.model.lead.setToolTip(tooltip(formula))
+            self.model.show_grid(grids.current_model(run, number))
+            self._formula.setText(sentences.formula(run, number))
         steerable = steering.can_steer(self.state)
         self._by_hand.setEnabled(steerable)
         self._take.setVisible(steerable and steering.can_take(run, number))

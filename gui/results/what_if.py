@@ -1,8 +1,8 @@
 """The prediction for values that the user types."""
 
-from engine.analysis.predicting import Input, inputs, what_if
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
+from engine.analysis.predicting import Input, inputs, what_if
 from engine.analysis.run import Run
 from engine.core.text import number
 

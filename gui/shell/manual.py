@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from engine.core.version import VERSION
 from engine.data.examples import EXAMPLES
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
@@ -14,9 +13,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
 
+from engine.core.version import VERSION
+
 from ..look.icons import icon
 from ..widgets.basics import column, label, row
 from ..widgets.dialogs import Dialog
+from ..widgets.guard import guarded
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 _FIRST = ("first-analysis", "data", "methods", "trust", "reports", "projects")
@@ -31,6 +33,7 @@ def _pages() -> list[Path]:
 
 
 class _Reader(QTextBrowser):
+    @guarded
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         """Screenshots are scaled to the page."""
         if kind != QTextDocument.ResourceType.ImageResource.value:

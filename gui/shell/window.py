@@ -11,6 +11,7 @@ from ..look.theme import Theme
 from ..state.application import State
 from ..state.files import Origin
 from ..widgets.basics import column, holding
+from ..widgets.guard import guarded
 from ..widgets.notices import Notice, Notices
 from .commands import Commands, origin_in
 from .menus import Menus
@@ -56,6 +57,7 @@ class Window(QMainWindow):
         self._pages.addWidget(workspace)
         return workspace
 
+    @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.state.files.unsaved and not self._leaving:
             event.ignore()
@@ -70,10 +72,12 @@ class Window(QMainWindow):
         self._leaving = True
         self.close()
 
+    @guarded
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if origin_in(event.mimeData()) is not None:
             event.acceptProposedAction()
 
+    @guarded
     def dropEvent(self, event: QDropEvent) -> None:
         if (origin := origin_in(event.mimeData())) is not None:
             # Never as a move, after which a file manager would delete the user's file.

@@ -43,7 +43,7 @@ class Workspace(Panel):
         self.tabs.currentChanged.connect(self.refresh)
         self._export = button("Export report…", state.export_wanted.emit, picture="export")
         right = column(row((self.tabs, 1), self._export), self.headline, (self._pages, 1))
-        halves = Splitter(self.state, "workspace", (self.picker, 330), (holding(right), 900))
+        halves = Splitter(self.state, "workspace", (self.picker, 310), (holding(right), 900))
         halves.setStretchFactor(1, 1)
         self.setLayout(column(halves))
 

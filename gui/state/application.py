@@ -14,7 +14,7 @@ from .worker import Worker
 
 class State(QObject):
     said = Signal(str)  # a passing word for the status bar
-    row_wanted = Signal(int)  # counted from 0
+    row_wanted = Signal(object)  # counted from 0
     column_wanted = Signal(str)
     tab_wanted = Signal(str)
     search_wanted = Signal()

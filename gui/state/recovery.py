@@ -53,11 +53,14 @@ class Recovery(QObject):
         _remove(draft)
         self._forget(draft)
 
+    @property
+    def behind(self) -> bool:
+        return self._files.unsaved and self._files.fingerprint != self._written
+
     def write(self) -> None:
-        files = self._files
-        if not files.unsaved or files.fingerprint == self._written or self._job is not None:
+        if not self.behind or self._job is not None:
             return
-        project, fingerprint = files.project(), files.fingerprint
+        project, fingerprint = self._files.project(), self._files.fingerprint
 
         def work(progress: Progress) -> None:
             with suppress(OSError):  # the save itself then says what is wrong

@@ -123,13 +123,21 @@ class Results(QObject):
         table = self._setup.table
         if table is None or not self._has_target(settings):
             return
+        steered = settings.moves and settings != self._setup.settings
+
+        def failed(message: str) -> None:
+            # A move by hand that cannot be made is not kept.
+            if steered and settings == self._setup.settings:
+                self._setup.undo()
+            self._abandon(message)
+
         self._setup.adopt(settings)
         self._drop_jobs()
         self._latest = []
         self._search = self._worker.submit(
             partial(_search, table, settings, self._latest),
             partial(self._found, settings, then),
-            self._abandon,
+            failed,
             stopped=self._abandon,
             label="Selecting",
             patient=True,

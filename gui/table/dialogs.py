@@ -18,7 +18,7 @@ from ..state.application import State
 from ..state.worker import Job
 from ..widgets.basics import Part, holding, label
 from ..widgets.choice import Choice
-from ..widgets.dialogs import Dialog, form
+from ..widgets.dialogs import Dialog, add_field, form
 from ..widgets.ticks import TickList
 
 T = TypeVar("T")
@@ -169,7 +169,7 @@ class DeriveDialog(_StepDialog):
         )
         super().__init__(parent, state, "Add a column", text, confirm="Add")
         self._function = Choice("Take its")
-        self.fields.addRow(label("Take its"), self._function)
+        add_field(self.fields, "Take its", self._function)
         self.offer(("number", "date"), state.setup.settings.target)
 
     def show_column(self) -> None:
@@ -185,8 +185,7 @@ class GroupDialog(_StepDialog):
         text = 'Levels with few rows fit noise. They become one level, "(other)".'
         super().__init__(parent, state, "Group rare levels", text, confirm="Group")
         self._fewest = QSpinBox(minimum=2, maximum=100_000_000, suffix=" rows")
-        self._fewest.setAccessibleName("Fewer than")
-        self.fields.addRow(label("Fewer than"), self._fewest)
+        add_field(self.fields, "Fewer than", self._fewest)
         self.offer(("category",), name)
 
     def show_column(self) -> None:
@@ -202,9 +201,8 @@ class MissingDialog(_StepDialog):
         text = "Some files write a gap as a code, such as -200 or 999. It will count as missing."
         super().__init__(parent, state, "Declare a missing code", text, confirm="Declare")
         self._code = QLineEdit()
-        self._code.setAccessibleName("Code")
         self._code.textChanged.connect(self._check)
-        self.fields.addRow(label("Code"), self._code)
+        add_field(self.fields, "Code", self._code)
         self.offer(("number", "category"), name, "Every column")
         self._check()
         self._code.setFocus()

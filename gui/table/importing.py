@@ -41,7 +41,8 @@ class ImportDialog(Dialog):
         self._lists = {key: Choice(name) for key, (name, _) in _LISTS.items()}
         for key, choice in self._lists.items():
             choice.chosen.connect(partial(self._set, key))
-        self._header = QSpinBox(minimum=0, maximum=100_000, specialValueText="No header")
+        self._header = QSpinBox(minimum=0, maximum=100_000)
+        self._header.setSpecialValueText("No header")
         self._header.setToolTip(tooltip('The row with the names, as numbered under "In the file".'))
         self._header.valueChanged.connect(partial(self._set, "header_row"))
         self._markers = QLineEdit()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.core.arrays import Bools, Ints
@@ -17,7 +17,8 @@ from engine.data.columns import kind_of, label_of, levels_of
 from ..export.clipboard import copy_frame
 from ..state.worker import Job, Worker
 from ..widgets.basics import tooltip
-from ..widgets.cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role
+from ..widgets.cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role, heavy
+from ..widgets.guard import guarded
 
 MOST_COPIED = 1_000_000
 _ROWS_MEASURED = 25
@@ -28,10 +29,11 @@ Mark = Callable[[str], tuple[str, bool]]
 
 
 def _text(value: Any) -> str:
+    """A fraction gets seven digits, or two decimals if that is more."""
     if pd.isna(value):
         return ""
-    if isinstance(value, float | np.floating) and not (abs(value) < 1e15 and value == int(value)):
-        return f"{value:.{max(7, len(f'{abs(value):.0f}') + 2) if abs(value) < 1e15 else 7}g}"
+    if isinstance(value, float | np.floating) and not float(value).is_integer():
+        return f"{value:.2f}" if 1e5 <= abs(float(value)) < 1e15 else f"{value:.7g}"
     return label_of(value)
 
 
@@ -82,6 +84,7 @@ class _FrameModel(Cells):
         out = self.used is not None and not self.used[row]
         return Face(_text(values[row]), number, faint=out, shaded=out)
 
+    @guarded
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
@@ -106,6 +109,7 @@ class _Heads(QHeaderView):
     def sizeHint(self) -> QSize:
         return QSize(0, 2 * self.fontMetrics().height() + 10)
 
+    @guarded
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         name, palette = self._model.names[section], self.palette()
         note, marked = self._model.mark(name)
@@ -117,7 +121,7 @@ class _Heads(QHeaderView):
         line = QRect(rect.left() + PAD, 4, rect.width() - 2 * PAD, self.fontMetrics().height())
         second = palette.accent() if marked else palette.placeholderText()
         for text, font, brush in (
-            (name, _heavy(self.font()), palette.text()),
+            (name, heavy(self.font()), palette.text()),
             (note, self.font(), second),
         ):
             painter.setFont(font)
@@ -125,12 +129,6 @@ class _Heads(QHeaderView):
             text = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, line.width())
             painter.drawText(line, side, text.replace("\n", " "))
             line.translate(0, line.height() + 1)
-
-
-def _heavy(font: QFont) -> QFont:
-    heavy = QFont(font)
-    heavy.setWeight(QFont.Weight.DemiBold)
-    return heavy
 
 
 class FrameView(CellView):
@@ -230,6 +228,7 @@ class FrameView(CellView):
 
         self._worker.submit(cut, copy_frame)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._measure()
@@ -253,13 +252,13 @@ class FrameView(CellView):
     def _measure(self) -> None:
         """Columns get their width as they come into view."""
         model, plain = self._model, self.fontMetrics().horizontalAdvance
-        heavy = QFontMetrics(_heavy(self.font())).horizontalAdvance
+        bold = QFontMetrics(heavy(self.font())).horizontalAdvance
         rows = range(0, model.size, model.size // _ROWS_MEASURED + 1)
         column = max(self.columnAt(0), 0)
         while column < len(model.names) and self.columnViewportPosition(column) < self.width():
             if column not in self._measured:
                 self._measured.add(column)
                 texts = ["▲ candidate", *(model.face(row, column).text[:60] for row in rows)]
-                widest = max(heavy(model.names[column]), *map(plain, texts))
+                widest = max(bold(model.names[column]), *map(plain, texts))
                 self.setColumnWidth(column, min(widest + 2 * PAD + 6, _WIDEST))
             column += 1

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
 from .basics import tooltip
+from .guard import guarded
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -18,6 +19,12 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _LONGEST_TEXT = 400
+
+
+def heavy(font: QFont) -> QFont:
+    font = QFont(font)
+    font.setWeight(QFont.Weight.DemiBold)
+    return font
 
 
 @dataclass(slots=True)
@@ -36,6 +43,7 @@ class Cells(QAbstractTableModel):
     def face(self, row: int, column: int) -> Face:
         raise NotImplementedError
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:
             return self.face(index.row(), index.column()).text
@@ -48,6 +56,7 @@ class Cells(QAbstractTableModel):
 class CellPainter(QStyledItemDelegate):
     """Qt's own delegate asks the model for seven roles a cell, which makes a full page slow."""
 
+    @guarded
     def paint(self, painter: QPainter, option: Any, index: Index) -> None:
         model = index.model()
         assert isinstance(model, Cells)
@@ -63,11 +72,7 @@ class CellPainter(QStyledItemDelegate):
             colour = (palette.placeholderText() if face.faint else palette.accent()).color()
             colour.setAlphaF(0.38 if face.strong else 0.18)
             painter.fillRect(bar, colour)
-        font = option.font
-        if face.strong:
-            font = QFont(font)
-            font.setWeight(QFont.Weight.DemiBold)
-        painter.setFont(font)
+        painter.setFont(heavy(option.font) if face.strong else option.font)
         painter.setPen((palette.placeholderText() if face.faint else palette.text()).color())
         text = painter.fontMetrics().elidedText(
             face.text[:_LONGEST_TEXT].replace("\n", " "), Qt.TextElideMode.ElideRight, inner.width()
@@ -101,6 +106,7 @@ class CellView(QTableView):
     def copy(self) -> None:
         """What Edit > Copy does while this table has the focus."""
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()

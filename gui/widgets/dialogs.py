@@ -38,12 +38,19 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     layout.setVerticalSpacing(6)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields:
-        field.setAccessibleName(field.accessibleName() or name)
-        if name:
-            layout.addRow(label(name), field)
-        else:
-            layout.addRow(field)
+        add_field(layout, name, field)
     return layout
+
+
+def add_field(layout: QFormLayout, name: str, field: QWidget) -> None:
+    """A field with no name spans the form."""
+    field.setAccessibleName(field.accessibleName() or name)
+    if name:
+        caption = label(name)
+        caption.setMinimumHeight(caption.fontMetrics().height() + 12)  # level with the field's text
+        layout.addRow(caption, field)
+    else:
+        layout.addRow(field)
 
 
 def ask_for_file(

@@ -1,10 +1,11 @@
 """Shows the tables and charts that `engine.report` describes."""
 
 from collections.abc import Callable
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
 from engine.report.blocks import Grid
@@ -13,7 +14,8 @@ from engine.report.plot import Chart
 from ..charts.view import ChartView
 from ..export.clipboard import copy_grid
 from .basics import Card, Line, Part, add_action, button, label, pop_up, row, tooltip
-from .cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role
+from .cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role, heavy
+from .guard import guarded
 
 _NO_GRID = Grid("", (), ())
 _ROWS_MEASURED = 40
@@ -21,10 +23,18 @@ _WIDEST_TEXT = 280
 _NARROWEST_TEXT = 90
 
 
+def _folded(title: str) -> str:
+    """On two lines, broken at the space nearest to the middle."""
+    spaces = [place for place, letter in enumerate(title) if letter == " "]
+    place = min(spaces, key=lambda space: abs(2 * space - len(title)), default=None)
+    return title if place is None else f"{title[:place]}\n{title[place + 1 :]}"
+
+
 class _GridModel(Cells):
     def __init__(self) -> None:
         super().__init__()
         self.grid = _NO_GRID
+        self.folded = False  # whether the heads take two lines
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.grid.rows)
@@ -37,6 +47,7 @@ class _GridModel(Cells):
         cell, right = line.cells[column], self.grid.heads[column].numeric
         return Face(cell.text, right, line.tone == "faint", line.tone == "strong", bar=cell.bar)
 
+    @guarded
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
@@ -44,7 +55,7 @@ class _GridModel(Cells):
             return None
         head = self.grid.heads[section]
         if role == Role.DisplayRole:
-            return head.title
+            return _folded(head.title) if self.folded else head.title
         if role == Role.ToolTipRole:
             return tooltip(head.tip)
         return (RIGHT if head.numeric else LEFT) if role == Role.TextAlignmentRole else None
@@ -77,53 +88,64 @@ class GridView(CellView):
 
     def show_grid(self, grid: Grid) -> None:
         selected, place = self.key, self.currentIndex().row()
+        measures = (
+            self.fontMetrics().horizontalAdvance,
+            QFontMetrics(heavy(self.font())).horizontalAdvance,
+        )
+        self._widths = [0] * len(grid.heads)
+        for line in grid.rows[:_ROWS_MEASURED]:
+            widths = (measures[line.tone == "strong"](cell.text) for cell in line.cells)
+            self._widths = list(map(max, self._widths, widths))
         self._model.beginResetModel()
         self._model.grid = grid
         self._model.endResetModel()
         if selected is not None and place < len(grid.rows) and grid.rows[place].key == selected:
             self.selectRow(place)
-        heavy = QFont(self.font())
-        heavy.setWeight(QFont.Weight.DemiBold)
-        plain, strong, rows = self.fontMetrics(), QFontMetrics(heavy), grid.rows[:_ROWS_MEASURED]
-        self._widths = []
-        for number, head in enumerate(grid.heads):
-            texts = [
-                (strong if each.tone == "strong" else plain).horizontalAdvance(
-                    each.cells[number].text
-                )
-                for each in rows
-            ]
-            self._widths.append(max([plain.horizontalAdvance(head.title), *texts]) + 2 * PAD + 4)
         self._share_width()
 
     def height_for(self, rows: int) -> int:
-        """With room for a scroll bar."""
+        """With room for a scroll bar, or a second line of heads."""
         line = self.verticalHeader().defaultSectionSize()
-        return self.horizontalHeader().sizeHint().height() + rows * line + 12
+        return self.horizontalHeader().sizeHint().height() + rows * line + 16
 
     def copy(self) -> None:
         copy_grid(self.grid)
 
+    @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.key is not None:
             self._announce()
         else:
             super().keyPressEvent(event)
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
 
     def _share_width(self) -> None:
         """Numbers always get their room. Text gives way first, and all share a surplus."""
-        widths, room = list(self._widths), self.viewport().width()
+        room, measure = self.viewport().width(), self.fontMetrics().horizontalAdvance
+        for folded in (False, True):
+            titles = (_folded(head.title) if folded else head.title for head in self.grid.heads)
+            widths = [
+                max(width, *map(measure, title.split("\n"))) + 2 * PAD + 2
+                for width, title in zip(self._widths, titles, strict=True)
+            ]
+            if sum(widths) <= room:
+                break
+        if folded != self._model.folded and widths:
+            self._model.folded = folded
+            self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(widths) - 1)
         texts = [place for place, head in enumerate(self.grid.heads) if not head.numeric]
         for floor in (_WIDEST_TEXT, 2 * _NARROWEST_TEXT, _NARROWEST_TEXT):
             for place in reversed(texts):
                 excess = min(sum(widths) - room, widths[place] - floor)
                 widths[place] -= max(excess, 0)
-        growing = [place for place, width in enumerate(widths) if width > 48] or texts
-        surplus = max(room - sum(widths), 0)
+        # Columns that do not fit wait beyond the edge, since half a number would mislead.
+        fitting = sum(edge <= room for edge in accumulate(widths))
+        growing = range(int(fitting > 1 and self.grid.heads[0].numeric), fitting)
+        surplus = room - sum(widths[:fitting])
         for place in growing:
             widths[place] += surplus // len(growing)
         for place, width in enumerate(widths):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from ..state.application import State
 from .basics import GAP, Card, Slot, button, label, row
+from .guard import guarded
 
 
 class Panel(QWidget):
@@ -28,6 +29,7 @@ class Panel(QWidget):
         if self.isVisible():
             self._soon.start()
 
+    @guarded
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 

@@ -12,6 +12,7 @@ from ..look.icons import icon
 from .basics import button, column, label, row
 from .cells import TOP, Index, Role
 from .dialogs import Dialog
+from .guard import guarded
 
 
 def search_box(name: str) -> QLineEdit:
@@ -40,6 +41,7 @@ class _Ticks(QAbstractListModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         name = self.shown[index.row()]
         if role == Role.CheckStateRole:
@@ -53,6 +55,7 @@ class _Ticks(QAbstractListModel):
 
 
 class _WholeRowTicks(QListView):
+    @guarded
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (index := self.indexAt(event.position().toPoint())).isValid():
             self.model().setData(index, None, Role.CheckStateRole)

@@ -1,0 +1,81 @@
+import shutil
+
+from engine.report import sentences
+
+
+def test_a_project_reopens_as_it_was_left(ran, launch, tmp_path):
+    ran.menu("Analysis", "Compare methods")
+    sentence = ran.state.results.comparison.sentence
+    assert ran.window.isWindowModified()
+    ran.press("Ctrl+S")
+    ran.give_file(tmp_path / "work")
+    assert not ran.window.isWindowModified()
+
+    again = launch()
+    again.open(tmp_path / "work.stepforward")
+    assert sentences.headline(ran.run) in again.text
+    assert again.settings == ran.settings
+    assert not again.state.results.stale and not again.state.files.unsaved
+    again.tab("Compare")
+    assert sentence in again.text
+
+
+def test_changes_are_not_lost_without_asking(ran, tmp_path):
+    ran.menu("File", "Close")
+    ran.click("Cancel")
+    assert ran.run is not None
+    ran.window.close()
+    ran.click("Save")
+    ran.dialog.reject()
+    assert ran.window.isVisible()
+    ran.menu("File", "Close")
+    ran.click("Save")
+    ran.give_file(tmp_path / "kept.stepforward")
+    assert (tmp_path / "kept.stepforward").exists()
+    assert "Drop a table here" in ran.text
+
+
+def test_a_failed_save_says_so_and_keeps_the_work(ran, tmp_path):
+    (tmp_path / "gone").mkdir()
+    ran.menu("File", "Save project as")
+    ran.give_file(tmp_path / "gone" / "work.stepforward")
+    shutil.rmtree(tmp_path / "gone")
+    ran.tick("noise")
+    ran.menu("File", "Close")
+    ran.click("Save")
+    assert "Could not write" in ran.text
+    assert ran.run is not None and ran.state.files.unsaved
+
+
+def test_work_is_recovered_after_a_crash_and_only_then(ran, launch, home):
+    drafts = home / "recovery"
+    ran.wait(lambda: not ran.state.recovery.behind)
+    assert not launch().buttons("Recover it"), "its window is still open"
+    [draft] = drafts.glob("*.stepforward")
+    shutil.copy(draft, home / "left")
+    ran.window.leave()
+    assert not list(drafts.iterdir())
+
+    shutil.move(home / "left", draft)
+    again = launch()
+    again.click("Recover it")
+    assert sentences.headline(ran.run) in again.text
+    assert again.state.files.unsaved
+    assert not draft.exists() and len(list(drafts.glob("*.stepforward"))) == 1
+
+
+def test_run_on_new_data_shows_what_changed_or_what_is_missing(ran, homes, tmp_path):
+    homes.drop(columns="age").to_csv(tmp_path / "short.csv", index=False)
+    ran.menu("Analysis", "Run on new data")
+    ran.give_file(tmp_path / "short.csv")
+    ran.discard()
+    assert 'lacks "age"' in ran.text and ran.run is not None
+
+    (tmp_path / "next").mkdir()
+    later = homes.assign(price=homes["price"] + 60 * homes["other"])
+    later.to_csv(tmp_path / "next" / "homes.csv", index=False)
+    ran.menu("Analysis", "Run on new data")
+    ran.give_file(tmp_path / "next" / "homes.csv")
+    ran.discard()
+    assert "homes.csv (earlier)" in ran.text and '"other"' in ran.state.results.comparison.sentence
+    assert ran.window.workspace.tab == "Compare"

@@ -1,0 +1,127 @@
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from engine.analysis.predicting import what_if
+
+
+def test_the_trust_figures_come_unasked(ran):
+    assert "unseen rows" in ran.text
+    ran.tab("Trust")
+    assert ran.run.assessment.verdict in ran.text
+    assert ran.cells("Stability")[0] == "size"
+    ran.choose("Keep together", "rooms")
+    assert '"rooms"' in ran.run.assessment.unseen.scheme
+    ran.choose("In order of", "listed")
+    assert (ran.settings.fold_group, ran.settings.fold_time) == (None, "listed")
+
+
+def test_a_long_check_waits_for_a_click(ready, monkeypatch):
+    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", 0)
+    ready.click("Run")
+    assert ready.run.fit is not None and ready.run.assessment is None
+    ready.tab("Trust")
+    assert "It takes about" in ready.text
+    ready.click("Check it")
+    assert ready.run.assessment.verdict in ready.text
+
+
+def test_the_model_is_cut_at_chance_or_to_the_shortest(ready):
+    ready.choose("Criterion", "R²")
+    ready.click("Run")
+    found = ready.run.assessment
+    ready.tab("Trust")
+    ready.click("Cut the model there")
+    assert ready.run.selected == ["size", "area", "age"]
+    ready.press("Ctrl+Z")
+    ready.click("Take the shorter model")
+    assert len(ready.run.selected) == found.shortest.terms < 7
+
+
+def test_a_caution_has_a_remedy_that_reruns(user, homes, tmp_path):
+    homes.loc[[3, 50], "price"] = 40_000
+    homes.to_csv(tmp_path / "wild.csv", index=False)
+    user.open(tmp_path / "wild.csv", "price")
+    user.click("Run")
+    note = next(note for note in user.run.notes if note.caution and note.remedies)
+    assert note.text in user.text
+    user.click(note.remedies[0].label[:30])
+    assert not user.run.used[[3, 50]].any()
+    assert user.run.selected[:3] == ["size", "area", "age"]
+
+
+def test_robust_errors_keep_the_search_and_the_trust_figures(ran):
+    ran.tab("Final model")
+    before, errors = ran.run, ran.cells("Coefficients", 2)
+    ran.click("Robust standard errors")
+    assert ran.cells("Coefficients", 2) != errors
+    assert ran.run.assessment is before.assessment
+    assert ran.settings.robust and not ran.state.results.stale
+
+
+def test_an_influential_row_is_found_in_the_sorted_table(ran):
+    ran.tab("Data")
+    ran.sort("size")
+    ran.tab("Final model")
+    row = ran.find("Influential rows").grid.rows[0].key
+    ran.click_row("Influential rows", 0)
+    assert ran.find("Data table").selected()[0].tolist() == [row]
+
+
+def test_a_logistic_model_has_its_own_diagnostics(ready):
+    ready.choose("Target", "sold")
+    ready.click("Run")
+    ready.tab("Final model")
+    assert ready.cells("Confusion table")
+    assert ready.window.workspace.final.charts["ROC curve"].view.chart is not None
+
+
+def test_methods_are_compared_and_earlier_runs_come_back(ran):
+    ran.tab("Compare")
+    ran.click("Compare methods")
+    assert "Forward found the best possible model" in ran.text
+    assert len(ran.state.results.entries) == 4
+    ran.choose("Target", "size")
+    ran.click("Run")
+    ran.tab("Compare")
+    runs = ran.find("Runs so far")
+    box = runs.visualItemRect(runs.item(4))
+    QTest.mouseClick(
+        runs.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(box.x() + 14, box.center().y())
+    )
+    ran.settle()
+    assert "different targets" in ran.text
+    runs.setCurrentRow(1)
+    ran.click("Show this run")
+    assert (ran.settings.target, ran.settings.method) == ("price", "backward")
+    assert ran.run.assessment is not None and not ran.state.results.stale
+
+
+def test_another_file_is_scored_and_saved(ran, homes, tmp_path):
+    new = homes.head(3).iloc[:, ::-1].assign(area=["north", "moon", "south"])
+    new.to_csv(tmp_path / "new.csv", index=False)
+    ran.tab("Predict")
+    ran.click("Choose a file")
+    ran.give_file(tmp_path / "new.csv")
+    shown = ran.cells("Predictions")
+    assert [bool(text) for text in shown] == [True, False, True]
+    ran.click("Save…")
+    ran.give_file(tmp_path / "out")
+    saved = pd.read_csv(tmp_path / "out.csv")[ran.heads("Predictions")[0]]
+    np.testing.assert_allclose(saved[[0, 2]], [float(shown[0]), float(shown[2])], rtol=1e-6)
+
+    new[["id"]].to_csv(tmp_path / "poor.csv", index=False)
+    ran.click("Another file")
+    ran.give_file(tmp_path / "poor.csv")
+    assert '"size"' in ran.text and ran.cells("Predictions") == shown
+
+
+def test_what_if_answers_as_values_are_typed(ran):
+    ran.tab("Predict")
+    ran.type("size", "130")
+    ran.choose("area", "south")
+    typical = {each.column: each.typical for each in ran.run.fit.inputs}
+    assert what_if(ran.run, typical | {"size": "130", "area": "south"}).summary in ran.text
+    ran.type("size", "big")
+    assert "big" in ran.find("Prediction").text()

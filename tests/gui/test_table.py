@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+
+def row_numbers(user):
+    model = user.find("Data table").model()
+    return [int(model.headerData(row, Qt.Orientation.Vertical)) for row in range(model.rowCount())]
+
+
+def greyed(user):
+    model = user.find("Data table").model()
+    return [row for row in range(model.rowCount()) if model.face(row, 0).faint]
+
+
+@pytest.mark.parametrize("column", ["age", "area", "listed"])
+def test_header_clicks_sort_up_down_and_back_with_gaps_last(ready, homes, column):
+    for ascending in (True, False):
+        ready.sort(column)
+        expected = homes.sort_values(column, ascending=ascending, kind="stable").index + 1
+        assert row_numbers(ready) == expected.tolist()
+    ready.sort(column)
+    assert row_numbers(ready) == list(range(1, 161))
+
+
+def test_a_sorted_selection_is_copied_as_shown(ready, homes):
+    ready.sort("size")
+    ready.click_row("Data table", 0, 1)
+    ready.press("Shift+Down", ready.find("Data table"))
+    ready.press("Ctrl+C", ready.find("Data table"))
+    lines = QApplication.clipboard().text().split()
+    assert lines[0] == "size"
+    assert [float(line) for line in lines[1:]] == sorted(homes["size"])[:2]
+
+
+def test_rows_left_out_are_greyed_and_the_gaps_switch_in_one_click(ready):
+    assert greyed(ready) == [30, 31, 32, 33]
+    ready.click("Drop 12 rows with gaps")
+    assert greyed(ready) == [*range(10, 22), 30, 31, 32, 33]
+    assert "144 of 160" in ready.text
+    ready.click("Keep 12 rows with gaps")
+    assert "156 of 160" in ready.text
+    ready.click("Details")
+    assert '12 rows: "age"' in ready.text
+
+
+def test_filters_by_range_level_and_date(ready, homes):
+    ready.click("Filter rows")
+    ready.choose("Column", "size")
+    ready.type("To", "lots")
+    assert '"lots" is not a number' in ready.text and not ready.dialog.ok.isEnabled()
+    ready.type("To", "120")
+    ready.click("Keep these rows")
+    ready.right_click("Candidates", "area", "Filter rows by it")
+    ready.type("Search", "west")
+    ready.click("None")
+    ready.click("Keep these rows")
+    ready.menu("Data", "Filter rows")
+    ready.choose("Column", "listed")
+    ready.type("From", "2023-03-01")
+    ready.click("Keep these rows")
+    kept = homes.eval(
+        "size <= 120 and area != 'west' and listed >= '2023-03-01' and price == price"
+    )
+    assert greyed(ready) == np.flatnonzero(~kept).tolist()
+
+
+def test_steps_are_undone_redone_and_removed(ready):
+    ready.right_click("Data table", 2, "Leave out this row")
+    assert 2 in greyed(ready)
+    ready.press("Ctrl+Z")
+    assert 2 not in greyed(ready)
+    ready.menu("Edit", "Redo")
+    assert 2 in greyed(ready)
+    ready.click("Remove this step")
+    assert ready.settings.steps == ()
+
+
+@pytest.mark.parametrize("touched", [False, True])
+def test_the_log_of_the_target_becomes_the_target_and_can_be_removed(ready, touched):
+    if touched:
+        ready.tick("noise")
+    ready.right_click("Candidates", "price", "Explain its log")
+    assert ready.settings.target == "log(price)"
+    assert "price" not in ready.state.setup.ticked
+    ready.click("Remove this step")
+    assert ready.settings.target == "price"
+    assert ready.state.setup.survey.plan is not None
+
+
+def test_columns_are_derived_from_numbers_and_dates(ready, homes):
+    ready.tick("noise")
+    ready.click("Add a column")
+    ready.choose("Column", "listed")
+    ready.choose("Take its", "weekday")
+    ready.click("Add")
+    ready.right_click("Candidates", "size", "Add its square root")
+    assert ready.heads("Data table")[-2:] == ["weekday(listed)", "sqrt(size)"]
+    assert ready.cells("Data table", 10) == homes["listed"].dt.day_name().tolist()
+    assert {"weekday(listed)", "sqrt(size)"} <= ready.state.setup.ticked
+
+
+def test_a_code_is_declared_missing_and_rare_levels_are_grouped(ready, homes):
+    ready.click("Declare a missing code")
+    ready.choose("Column", "rooms")
+    ready.type("Code", "4")
+    ready.click("Declare")
+    assert ready.cells("Data table", 4).count("") == (homes["rooms"] == 4).sum()
+    ready.click("Group rare levels")
+    ready.choose("Column", "area")
+    ready.type("Fewer than", "45")
+    ready.click("Group")
+    assert "(other)" in ready.state.setup.survey.plan.recipe.encodings["area"].levels
