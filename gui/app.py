@@ -2,13 +2,28 @@
 
 import gc
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
+
+from engine.core.progress import Progress
 
 from .shell.errors import ErrorReporter
 from .shell.window import Window
+
+_SETTLING_MS = 150
+_NEEDED_SOON = (
+    "scipy.special",
+    "scipy.linalg",
+    "scipy.optimize",
+    "scipy.stats",
+    "statsmodels.regression.linear_model",
+    "engine.models.final",
+    "engine.report.document",
+)
 
 
 def launch() -> Window:
@@ -22,11 +37,25 @@ def launch() -> Window:
     # Each call from Qt into Python waits this long for a busy worker. The default is 5 ms.
     sys.setswitchinterval(0.0005)
     # Cycles are collected on this thread alone, since collecting a widget on the worker crashes.
-    # What is loaded by now lives to the end, and going through it would take a visible pause.
-    gc.freeze()
     window.setProperty("collector", GarbageCollector())
     window.show()
+    QTimer.singleShot(_SETTLING_MS, window, lambda: _get_ready(window))
     return window
+
+
+def _get_ready(window: Window) -> None:
+    """Use the time that the user takes to choose a file."""
+
+    def load(progress: Progress) -> None:
+        for name in _NEEDED_SOON:
+            progress.check()
+            import_module(name)
+            # Modules live to the end, and a collection that went through them would be a pause.
+            gc.freeze()
+
+    gc.freeze()
+    window.workspace.page("Data").ensurePolished()
+    window.state.worker.submit(load, lambda _: None, patient=True)
 
 
 def open_window(path: str | None) -> int:

@@ -176,7 +176,7 @@ class ColumnList(CellView):
         measure, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
         kind = measure("category") + 2 * PAD + 1
         longest = max(map(measure, self.names[:200]), default=0) + _TICK_ROOM + PAD + 10
-        name = min(longest, room - kind - measure("an identifier") - 2 * PAD - 1)
+        name = min(longest, room - kind - measure("almost empty") - 2 * PAD - 1)
         for place, width in enumerate((name, kind, room - name - kind)):
             self.setColumnWidth(place, width)
 

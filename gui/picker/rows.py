@@ -39,9 +39,11 @@ class RowsLine(Panel):
             return
         summary = plan.summary
         cut = len(summary) > _LONGEST_SUMMARY
-        self._summary.setText(
-            f"{summary[:_LONGEST_SUMMARY].rpartition(' ')[0]} …" if cut else summary
-        )
+        lines = [f"{summary[:_LONGEST_SUMMARY].rpartition(' ')[0]} …" if cut else summary]
+        if plan.gap_rows and plan.keeps_gaps:
+            names = [name for group in plan.gap_groups for name in group.columns]
+            lines.append(f"Kept {plan.gap_rows:,} with gaps, in {quoted(names, 2)}.")
+        self._summary.setText(" ".join(lines))
         self._summary.setToolTip(tooltip(summary))
         self._switch.setVisible(plan.gap_rows > 0)
         verb = "Drop" if plan.keeps_gaps else "Keep"

@@ -47,7 +47,7 @@ class FinalTab(RunTab):
             for name in _GRIDS
         }
         for name in _OF_ROWS:
-            self.charts[name].view.clicked.connect(self.state.row_wanted)
+            self.charts[name].clicked.connect(self.state.row_wanted)
         self.grids["Influential rows"].view.picked.connect(self.state.row_wanted)
         cards: dict[str, QWidget] = {**self.charts, **self.grids}
         lines = (

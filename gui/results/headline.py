@@ -1,5 +1,7 @@
 """The result in one line, and under it whatever casts doubt on it."""
 
+from functools import partial
+
 from PySide6.QtGui import QResizeEvent
 
 from engine.analysis.run import Run
@@ -12,6 +14,7 @@ from ..widgets.guard import guarded
 from ..widgets.notices import NotesDialog, Notice, Notices, notice_of
 from ..widgets.panel import Panel
 from .steering import steering_notice
+from .trust import time_to_check
 
 # A taller window shows more cautions at once.
 _HEIGHT_FOR_THE_REST, _HEIGHT_FOR_A_CAUTION = 560, 150
@@ -25,8 +28,12 @@ class Headline(Panel):
         self._all = button(
             "", self._show_notes, "link", tip="Everything assumed, dropped or doubtful"
         )
+        self._check = button("", partial(state.results.finish, assess=True), "link")
         self._notices = Notices()
-        card = Card(column(self._headline, row((self._reason, 1), self._all), gap=0), self._notices)
+        card = Card(
+            column(row((self._headline, 1), self._check), row((self._reason, 1), self._all), gap=0),
+            self._notices,
+        )
         self.setLayout(column(card))
 
     def refresh(self) -> None:
@@ -35,6 +42,8 @@ class Headline(Panel):
             return
         self._headline.setText(sentences.headline(run))
         self._reason.setText(f"{run.stop_reason} {sentences.rows_sentence(run)}".strip())
+        self._check.setVisible(not (run.assessment or results.running or results.finishing))
+        self._check.setText(f"Check the trust figures ({time_to_check(run)})")
         cautions = sorted((n for n in run.notes if n.caution), key=lambda note: not note.remedies)
         status = self._status(run)
         room = max(

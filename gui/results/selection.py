@@ -57,9 +57,9 @@ class SelectionTab(RunTab):
         self.ranking.view.picked.connect(self._go_to_entry)
         self.candidates.view.selectionModel().selectionChanged.connect(self._offer_instead)
 
-        below = Splitter(self.state, "iteration", (self.candidates, 5800), (self.model, 4200))
-        left = Splitter(self.state, "path", (self._path, 5600), (below, 4400), stacked=True)
-        return Splitter(self.state, "selection", (left, 5600), (self.ranking, 4400))
+        left = Splitter(state, "path", (self._path, 5800), (self.candidates, 4200), stacked=True)
+        right = Splitter(state, "ranking", (self.ranking, 5800), (self.model, 4200), stacked=True)
+        return Splitter(state, "selection", (left, 5200), (right, 4800))
 
     def draw(self, run: Run) -> None:
         chart = charts.path(run)

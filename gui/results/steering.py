@@ -105,7 +105,7 @@ def steering_notice(state: State, run: Run) -> Notice | None:
         parts.append(f"You took the model of iteration {run.final.number} as final.")
     actions: list[tuple[str, Slot]] = []
     if run.ending == "paused":
-        parts.append("The search is waiting for you.")
+        parts.append("The next step is yours.")
         last = _moves_made(run, len(run.iterations))
         actions += [
             ("Take one step", partial(_move, state, run, last, Move("step"))),

@@ -23,11 +23,12 @@ from .tab import RunTab
 _FOLDS = {"fold_group": "Keep together", "fold_time": "In order of"}
 
 
-def _duration(seconds: float) -> str:
+def time_to_check(run: Run) -> str:
+    seconds = estimate_seconds(run)
     if seconds < 90:
-        return count(max(round(seconds / 5) * 5, 5), "second")
+        return f"about {count(max(round(seconds / 5) * 5, 5), 'second')}"
     minutes = round(seconds / 60)
-    return count(minutes, "minute") if minutes < 120 else count(round(minutes / 60), "hour")
+    return f"about {count(minutes, 'minute') if minutes < 120 else count(minutes // 60, 'hour')}"
 
 
 class TrustTab(RunTab):
@@ -46,7 +47,7 @@ class TrustTab(RunTab):
             problem = results.current.problem if results.current else ""
             self.placeholder.say(
                 "Not checked yet",
-                problem or f"{self.promise} It takes about {_duration(estimate_seconds(run))}.",
+                problem or f"{self.promise} It takes {time_to_check(run)}.",
                 "Check it",
                 partial(results.finish, assess=True),
             )

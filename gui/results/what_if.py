@@ -1,5 +1,9 @@
 """The prediction for values that the user types."""
 
+import math
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.analysis.predicting import Input, inputs, what_if
@@ -7,11 +11,12 @@ from engine.analysis.run import Run
 from engine.core.text import number
 
 from ..state.worker import Job, Worker
-from ..widgets.basics import Card, Line, button, label, row, scrolling, tooltip
+from ..widgets.basics import Card, Line, button, label, page, row, scrolling, tooltip
 from ..widgets.choice import Choice
 from ..widgets.dialogs import form
 
 _WIDEST_NAME = 150
+_FIELDS_AT_ONCE, _PAUSE_MS = 12, 20
 
 
 class WhatIf(Card):
@@ -19,65 +24,73 @@ class WhatIf(Card):
         self._worker = worker
         self._job: Job | None = None
         self._run: Run | None = None
-        self._fields: dict[str, Choice | QLineEdit] = {}
         self._inputs: tuple[Input, ...] = ()
+        self._typed: dict[str, str] = {}
         self._form = form()
+        self._area = scrolling(self._form)
         self.answer = label(role="lead", wrap=True)
         self.answer.setAccessibleName("Prediction")
         typical = button("Typical values", self._reset, "link", tip="Put back the starting values")
         super().__init__(
             row(label("What if…", "title"), None, typical),
             Card(self.answer, role="info"),
-            (scrolling(self._form), 1),
+            (self._area, 1),
         )
+        # A model may have hundreds of inputs, so fields are made as they are scrolled to.
+        bar = self._area.verticalScrollBar()
+        for signal in (bar.valueChanged, bar.rangeChanged):
+            signal.connect(self._extend, Qt.ConnectionType.QueuedConnection)
 
     def show_run(self, run: Run) -> None:
         self._run = run
-        if (wanted := inputs(run)) != self._inputs:
+        if (wanted := tuple(inputs(run))) != self._inputs:
             self._inputs = wanted
-            while self._form.rowCount():
-                self._form.removeRow(0)
-            self._fields = {each.column: self._add_field(each) for each in wanted}
             self._reset()
         else:
             self._ask()
 
-    def _add_field(self, wanted: Input) -> Choice | QLineEdit:
+    def _reset(self) -> None:
+        self._typed = {each.column: each.typical for each in self._inputs}
+        self._form = form()
+        self._area.setWidget(page(self._form))
+        self._extend()
+        self._ask()
+
+    def _extend(self) -> None:
+        bar, made = self._area.verticalScrollBar(), self._form.rowCount()
+        if made < len(self._inputs) and (not made or bar.maximum() - bar.value() < self.height()):
+            for wanted in self._inputs[made : made + _FIELDS_AT_ONCE]:
+                self._add_field(wanted)
+            QTimer.singleShot(_PAUSE_MS, self, self._extend)
+
+    def _add_field(self, wanted: Input) -> None:
         field: Choice | QLineEdit
         if wanted.kind == "category":
             field = Choice(wanted.column)
-            field.offer_names(wanted.levels, None)
-            field.chosen.connect(self._ask)
+            field.offer_names(wanted.levels, wanted.typical)
+            field.chosen.connect(partial(self._set, wanted.column))
         else:
-            field = QLineEdit()
+            field = QLineEdit(wanted.typical)
             field.setAccessibleName(wanted.column)
-            field.textEdited.connect(self._ask)
-            if isinstance(wanted.low, float) and isinstance(wanted.high, float):
+            field.textEdited.connect(partial(self._set, wanted.column))
+            if math.isfinite(wanted.low):
                 seen = f"{number(wanted.low)} to {number(wanted.high)}"
                 field.setPlaceholderText(seen)
                 field.setToolTip(tooltip(f"The model has seen values from {seen}."))
         name = Line(wanted.column)
-        name.setFixedSize(min(name.sizeHint().width() + 2, _WIDEST_NAME), field.sizeHint().height())
+        width = self.fontMetrics().horizontalAdvance(wanted.column) + 2
+        name.setFixedSize(min(width, _WIDEST_NAME), self.fontMetrics().height() + 12)
         name.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._form.addRow(name, field)
-        return field
 
-    def _reset(self) -> None:
-        for wanted in self._inputs:
-            field = self._fields[wanted.column]
-            if isinstance(field, Choice):
-                field.show_value(wanted.typical)
-            else:
-                field.setText(wanted.typical)
+    def _set(self, column: str, text: str) -> None:
+        self._typed[column] = text
         self._ask()
 
     def _ask(self) -> None:
         if (run := self._run) is None:
             return
-        typed = {
-            name: field.currentText() if isinstance(field, Choice) else field.text()
-            for name, field in self._fields.items()
-        }
+        typed = dict(self._typed)
         if self._job is not None:
             self._job.cancel()
         self._job = self._worker.submit(

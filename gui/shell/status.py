@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QProgressBar, QStatusBar
 from ..state.application import State
 from ..widgets.basics import Line, button
 
-_STEPS = 1000
+_STEPS = 200
 
 
 class Status(QStatusBar):
@@ -41,7 +41,8 @@ class Status(QStatusBar):
 
     def _show_progress(self, share: float, text: str) -> None:
         self._bar.setValue(round(share * _STEPS))
-        self.text.setText(f"{text.rstrip('.…')}…")
+        if (text := f"{text.rstrip('.…')}…") != self.text.text():
+            self.text.setText(text)
 
     def _say(self, text: str) -> None:
         self._said = text

@@ -1,5 +1,7 @@
 """The page for an open table: the picker on the left, and the tabs."""
 
+from typing import Any
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
@@ -15,7 +17,15 @@ from ..table.tab import DataTab
 from ..widgets.basics import button, column, holding, row
 from ..widgets.panel import Panel, Splitter
 
-TABS = ("Data", "Selection", "Final model", "Trust", "Compare", "Predict")
+_PAGES = {
+    "Data": DataTab,
+    "Selection": SelectionTab,
+    "Final model": FinalTab,
+    "Trust": TrustTab,
+    "Compare": CompareTab,
+    "Predict": PredictTab,
+}
+TABS = tuple(_PAGES)
 _WITH_HEADLINE = ("Selection", "Final model", "Trust", "Predict")
 
 
@@ -23,12 +33,7 @@ class Workspace(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.results.changed)
         self.picker = Picker(state)
-        self.data = DataTab(state)
-        self.selection = SelectionTab(state)
-        self.final = FinalTab(state)
-        self.trust = TrustTab(state)
-        self.compare = CompareTab(state)
-        self.predict = PredictTab(state)
+        self._made: dict[str, Any] = {}
         self.headline = Headline(state)
         self._pages = QStackedWidget()
         self.tabs = QTabBar()
@@ -36,14 +41,12 @@ class Workspace(Panel):
         self.tabs.setDrawBase(False)
         self.tabs.setExpanding(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        pages = (self.data, self.selection, self.final, self.trust, self.compare, self.predict)
-        for name, page in zip(TABS, pages, strict=True):
+        for name in TABS:
             self.tabs.addTab(name)
-            self._pages.addWidget(page)
         self.tabs.currentChanged.connect(self.refresh)
         self._export = button("Export report…", state.export_wanted.emit, picture="export")
         right = column(row((self.tabs, 1), self._export), self.headline, (self._pages, 1))
-        halves = Splitter(self.state, "workspace", (self.picker, 310), (holding(right), 900))
+        halves = Splitter(self.state, "workspace", (self.picker, 325), (holding(right), 900))
         halves.setStretchFactor(1, 1)
         self.setLayout(column(halves))
 
@@ -57,13 +60,20 @@ class Workspace(Panel):
     def tab(self) -> str:
         return TABS[self.tabs.currentIndex()]
 
+    def page(self, name: str) -> Any:
+        """Each is made on first use, since all at once would take a visible pause."""
+        if name not in self._made:
+            self._made[name] = _PAGES[name](self.state)
+            self._pages.addWidget(self._made[name])
+        return self._made[name]
+
     def show_tab(self, name: str) -> None:
         self.tabs.setCurrentIndex(TABS.index(name))
 
     def refresh(self) -> None:
         results = self.state.results
         self.headline.setVisible(results.run is not None and self.tab in _WITH_HEADLINE)
-        self._pages.setCurrentIndex(self.tabs.currentIndex())
+        self._pages.setCurrentWidget(self.page(self.tab))
         self._export.setEnabled(results.done is not None)
 
     def greet(self) -> None:
@@ -78,5 +88,5 @@ class Workspace(Panel):
 
     def _find_row(self, row: int) -> None:
         self.show_tab("Data")
-        self.data.view.find_row(row)
-        self.data.view.setFocus()
+        self.page("Data").view.find_row(row)
+        self.page("Data").view.setFocus()

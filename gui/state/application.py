@@ -32,7 +32,7 @@ class State(QObject):
 
     def apply(self, remedy: Remedy) -> None:
         """For a note about the table or the settings."""
-        self.setup.edit(remedy.apply(self.setup.settings))
+        self.setup.edit(remedy.apply(self.setup.explicit if remedy.untick else self.setup.settings))
 
     def apply_and_rerun(self, remedy: Remedy) -> None:
         """For a note about the run on show."""

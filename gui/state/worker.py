@@ -1,6 +1,7 @@
 """The one thread on which everything slow happens."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,7 +15,8 @@ from engine.core.progress import Progress
 
 T = TypeVar("T")
 
-_POLL_MS = 40
+_POLL_MS = 10
+_LATE_SECONDS, _PATIENCE_SECONDS = 0.02, 0.15
 
 
 @dataclass(eq=False)
@@ -52,10 +54,11 @@ class Worker(QThread):
         self._patient: deque[Job] = deque()
         self._wake = threading.Semaphore(0)
         self._closing = False
+        self._beat = 0.0  # when the window last got round to `_report`
         self._ident: int | None = None
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         # Progress is polled: a signal for every report would swamp the event loop.
-        self._poll = QTimer(self, interval=_POLL_MS)
+        self._poll = QTimer(self, interval=_POLL_MS, timerType=Qt.TimerType.PreciseTimer)
         self._poll.timeout.connect(self._report)
 
     def submit(
@@ -77,8 +80,10 @@ class Worker(QThread):
         self._wake.release()
         if not self.isRunning():
             self.start()
-        if label:
+        if not self._poll.isActive():
+            self._beat = time.monotonic()
             self._poll.start()
+        if label:
             self.busy_changed.emit()
         return job
 
@@ -111,9 +116,7 @@ class Worker(QThread):
                 self._perform((self._quick or self._patient).popleft())
 
     def _perform(self, job: Job) -> None:
-        progress = Progress(
-            partial(self._listen, job), job.stop, self._cut_in if job.patient else None
-        )
+        progress = Progress(partial(self._listen, job), job.stop, partial(self._make_way, job))
         try:
             progress.check()
             self._ended.emit((job, job.work(progress), None))
@@ -123,16 +126,21 @@ class Worker(QThread):
     def _listen(self, job: Job, share: float, text: str) -> None:
         job.status = share, text
 
-    def _cut_in(self) -> None:
+    def _make_way(self, job: Job) -> None:
+        # BLAS calls keep the interpreter, and a paint that has to queue behind each of them takes
+        # ten times as long. So when the window is late, it gets the interpreter to itself.
+        while _LATE_SECONDS < time.monotonic() - self._beat < _PATIENCE_SECONDS:
+            time.sleep(0.002)
         # The engine may check from threads of its own, where no job belongs.
-        while self._quick and threading.get_ident() == self._ident:
+        while job.patient and self._quick and threading.get_ident() == self._ident:
             self._perform(self._quick.popleft())
 
     def _report(self) -> None:
+        self._beat = time.monotonic()
         if shown := self.shown:
             job = min(shown, key=lambda each: each.patient)
             self.progressed.emit(*(job.status or (0.0, job.label)))
-        else:
+        elif self.idle:
             self._poll.stop()
 
     def _deliver(self, outcome: tuple[Job, object, Exception | None]) -> None:

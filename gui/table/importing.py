@@ -64,7 +64,7 @@ class ImportDialog(Dialog):
         super().__init__(
             parent, f"Import {name}", (row(side, (self._tabs, 1), gap=16), 1), confirm="Import"
         )
-        self.add_button("Work it all out again", self._restore)
+        self.add_button("Back to automatic", self._restore)
         self.resize(1000, 560)
         self.finished.connect(self._cancel)
         self._look()

@@ -163,11 +163,16 @@ class Card(QFrame):
         self.setLayout(self.body)
 
 
+def page(layout: QLayout) -> QWidget:
+    """The inside of a scroll area, through which the background shows."""
+    widget = holding(layout)
+    widget.setProperty("role", "page")
+    return widget
+
+
 def scrolling(layout: QLayout) -> QScrollArea:
-    page = holding(layout)
-    page.setProperty("role", "page")
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(page)
+    area.setWidget(page(layout))
     return area

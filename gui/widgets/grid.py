@@ -13,14 +13,14 @@ from engine.report.plot import Chart
 
 from ..charts.view import ChartView
 from ..export.clipboard import copy_grid
-from .basics import Card, Line, Part, add_action, button, label, pop_up, row, tooltip
+from .basics import Card, Line, Part, add_action, button, column, label, pop_up, row, tooltip
 from .cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role, heavy
 from .guard import guarded
 
 _NO_GRID = Grid("", (), ())
+_CHART_HEIGHT = 330
 _ROWS_MEASURED = 40
-_WIDEST_TEXT = 280
-_NARROWEST_TEXT = 90
+_TEXT_WIDTHS = (280, 180, 125)  # what long text is cut to, in turn, until the table fits
 
 
 def _folded(title: str) -> str:
@@ -138,7 +138,7 @@ class GridView(CellView):
             self._model.folded = folded
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(widths) - 1)
         texts = [place for place, head in enumerate(self.grid.heads) if not head.numeric]
-        for floor in (_WIDEST_TEXT, 2 * _NARROWEST_TEXT, _NARROWEST_TEXT):
+        for floor in _TEXT_WIDTHS:
             for place in reversed(texts):
                 excess = min(sum(widths) - room, widths[place] - floor)
                 widths[place] -= max(excess, 0)
@@ -197,18 +197,30 @@ class GridCard(Card):
 
 
 class ChartCard(Card):
-    def __init__(self, name: str, height: int = 250) -> None:
-        self.view = ChartView()
-        self.view.setAccessibleName(name)
-        self.view.setMinimumHeight(height)
-        self.chart: Chart | None = None
+    """The chart's own widget is made when first needed, so that a page of them opens quickly."""
+
+    clicked = Signal(object)
+
+    def __init__(self, name: str) -> None:
+        self.view: ChartView | None = None
         self._title = Line(name, "title")
         self._caption = label(role="muted", wrap=True)
-        super().__init__(self._title, (self.view, 1), self._caption)
+        self._room = column()
+        super().__init__(self._title, (self._room, 1), self._caption)
+        self.setMinimumHeight(_CHART_HEIGHT)
+
+    def clear(self) -> None:
+        if self.view is not None:
+            self.view.show_chart(None)
 
     def show_chart(self, chart: Chart | None) -> None:
-        self.chart = chart
         self.setHidden(chart is None)
-        self._title.setText(chart.title if chart else "")
-        self._caption.setText(chart.caption if chart else "")
+        if chart is None:
+            return
+        if self.view is None:
+            self.view = ChartView()
+            self.view.clicked.connect(self.clicked)
+            self._room.addWidget(self.view)
+        self._title.setText(chart.title)
+        self._caption.setText(chart.caption)
         self.view.show_chart(chart)

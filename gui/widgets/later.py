@@ -25,7 +25,7 @@ class Later(QObject):
             self._job.cancel()
         waiting = list(charts.items())
         for card in charts:
-            card.view.show_chart(None)
+            card.clear()
 
         def proceed() -> None:
             if waiting:

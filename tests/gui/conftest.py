@@ -29,6 +29,7 @@ def launch(qtbot):
         window.resize(1280, 720)
         window.show()
         qtbot.waitExposed(window)
+        breathe()
         return User(window)
 
     # As in the application, cycles are never collected on the worker.
@@ -53,7 +54,7 @@ def user(launch):
 @pytest.fixture
 def homes():
     """Price is made of size, area and age. Twelve rows have no age, and four no price."""
-    random = np.random.default_rng(3)
+    random = np.random.default_rng(5)
     rows = 160
     frame = pd.DataFrame(
         {
@@ -76,7 +77,7 @@ def homes():
     frame["sold"] = np.where(random.normal(size=rows) + (frame["rooms"] - 2.5) > 0, "yes", "no")
     frame.loc[10:21, "age"] = np.nan
     frame.loc[30:33, "price"] = np.nan
-    return frame.round(3)
+    return frame.round({"price": 1})
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ def test_a_dropped_file_opens_and_is_not_moved(user, homes_file):
     content.setUrls([QUrl.fromLocalFile(homes_file)])
     how = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, content
     keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 99).toPoint(), *how, *keys))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 99), *how, *keys))
     drop = QDropEvent(QPointF(9, 99), *how, *keys)
     QApplication.sendEvent(user.window, drop)
     user.settle()

@@ -17,7 +17,7 @@ def notes(user):
 def test_each_omission_has_its_reason(ready):
     found = notes(ready)
     assert (found["id"], found["listed"]) == ("an identifier", "a date")
-    assert (found["area"], found["age"]) == ("4 levels", "8% gaps")
+    assert (found["area"], found["age"]) == ("4 levels", "7% gaps")
     assert "Candidates: 7 of 9" in ready.text
 
 

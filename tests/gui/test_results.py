@@ -74,7 +74,7 @@ def test_a_logistic_model_has_its_own_diagnostics(ready):
     ready.click("Run")
     ready.tab("Final model")
     assert ready.cells("Confusion table")
-    assert ready.window.workspace.final.charts["ROC curve"].view.chart is not None
+    assert ready.window.workspace.page("Final model").charts["ROC curve"].view.chart is not None
 
 
 def test_methods_are_compared_and_earlier_runs_come_back(ran):

@@ -46,7 +46,7 @@ def test_the_whole_job_by_clicks(ran, tmp_path):
 
 
 def test_the_chart_the_slider_and_replay_move_through_the_iterations(ran):
-    results, chart = ran.state.results, ran.window.workspace.selection.chart
+    results, chart = ran.state.results, ran.window.workspace.page("Selection").chart
     QTest.mouseClick(
         chart, Qt.MouseButton.LeftButton, pos=chart.position_of(2, ran.run.score_at(2))
     )

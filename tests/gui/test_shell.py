@@ -43,7 +43,7 @@ def test_text_has_the_contrast_that_wcag_asks(colours):
 
 
 def test_the_theme_reaches_the_charts_and_is_remembered_with_the_layout(ran, launch, homes_file):
-    chart = ran.window.workspace.selection.chart
+    chart = ran.window.workspace.page("Selection").chart
     ran.menu("View", "Theme", "Dark")
     assert chart.grab().toImage().pixelColor(1, 1).name() == DARK["card"]
     ran.window.findChild(QSplitter, "workspace").moveSplitter(400, 1)
