@@ -20,8 +20,8 @@ def as_dict(run: Run) -> dict[str, Any]:
     names = np.array([term.name for term in run.recipe.terms], dtype=object)
     iterations = []
     for iteration in run.iterations:
-        scores = run.criterion.score(iteration.losses)
-        scores = np.where(np.isfinite(scores), scores, None)
+        scores = run.criterion.score(iteration.losses).astype(object)
+        scores[~np.isfinite(iteration.losses)] = None
         iterations.append(
             {
                 "action": iteration.action,

@@ -62,7 +62,7 @@ def run_command(options: Options, export: Exporter) -> str:
     file, reports, changes = options["file"], options.get("report", []), _given(options, Settings)
     for report in reports:
         format_of(Path(report))
-    _protect(reports, [file, options.get("data", file)])
+    _protect(reports, [file, options.get("data", "")])
     if "save" in options and not _is_project(options["save"]):
         raise StepforwardError(f'The name of a project must end in "{SUFFIX}".')
 

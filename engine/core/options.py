@@ -39,7 +39,7 @@ def make_settings(options: Mapping[str, Any]) -> Settings:
 
 
 def check_settings(settings: Settings) -> None:
-    choices = {"method": METHODS, "model": MODELS, "missing": get_args(Missing)}
+    choices: dict[str, Any] = {"method": METHODS, "model": MODELS, "missing": get_args(Missing)}
     for key, allowed in choices.items():
         if (value := getattr(settings, key)) not in allowed:
             raise StepforwardError(f'{key} is "{value}"; the choices are {quoted(allowed)}.')

@@ -31,8 +31,8 @@ class Yardstick:
 
     def log_p(self, deviance: Values, size: Values, other: Values, other_size: Values) -> Values:
         """Tests the larger of two nested models against the smaller, whichever comes first."""
-        grows = other_size > size
-        small, large = np.where(grows, deviance, other), np.where(grows, other, deviance)
+        small: Values = np.where(other_size > size, deviance, other)
+        large: Values = np.where(other_size > size, other, deviance)
         added = np.abs(other_size - size)
         if self.linear:
             return log_p_of_f(large / small, added, self.rows - np.maximum(size, other_size))

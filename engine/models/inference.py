@@ -42,7 +42,7 @@ class Solution:
     @property
     def axes(self) -> Floats:
         """Rows of parameters whose predictors are orthonormal under the working weights."""
-        return np.linalg.solve(self.factor.T, self.to_design.T)
+        return np.asarray(np.linalg.solve(self.factor.T, self.to_design.T), dtype=np.float64)
 
 
 def solve(refit: Refit) -> Solution:
@@ -50,7 +50,7 @@ def solve(refit: Refit) -> Solution:
     if isinstance(model, GlmScorer):
         mix, axes = model.rows.axes(own_axes(span))
         eta = model.optimum.eta
-        factor = np.linalg.cholesky(model.rows.likelihood.slope_and_curvature(axes, eta)[1]).T
+        factor: Any = np.linalg.cholesky(model.rows.likelihood.slope_and_curvature(axes, eta)[1]).T
         return Solution(model.columns, factor, model.rows.coordinates(axes, eta), mix.T, 0.0, 0.0)
     size, y_scale = model.size, reduced.scales[-1]
     factor, to_design = np.eye(size), np.zeros((size, size))

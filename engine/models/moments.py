@@ -91,4 +91,4 @@ class _Table:
     def against(self, other: "_Table", weights: Floats | None) -> Floats:
         cells = np.bincount(self.codes * other.size + other.codes, weights, self.size * other.size)
         table = cells.reshape(self.size, other.size)
-        return table[np.ix_(self.levels, other.levels)].astype(np.float64)
+        return np.asarray(table[np.ix_(self.levels, other.levels)], dtype=np.float64)

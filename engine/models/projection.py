@@ -92,7 +92,7 @@ class Projection:
         """Takes coordinates to coefficients."""
         if not len(self.basis):
             return self.triangle
-        return np.triu(lapack.dtrtri(self.triangle)[0])
+        return np.asarray(np.triu(lapack.dtrtri(self.triangle)[0]))
 
     def coefficients(self, coordinates: Floats) -> Floats:
         if not len(self.basis):

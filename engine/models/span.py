@@ -1,5 +1,6 @@
 """A set of terms with its least-squares fit, and what adding or removing any term would do."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -142,7 +143,7 @@ class Span:
             if needs.size:
                 rows = null_space(needs.T, rcond=1e-8 / np.abs(needs).max()).T @ rows
         if len(rows) <= 1:
-            return rows / np.sqrt((rows * rows).sum())
+            return np.asarray(rows / math.sqrt((rows * rows).sum() or 1.0))
         packed, reflectors, _, _ = lapack.dgeqrf(rows.T)
         return np.asarray(lapack.dorgqr(packed, reflectors)[0].T)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arrays import Ints
 from ..core.errors import StepforwardError
@@ -144,7 +145,7 @@ class Category:
     def outputs(self) -> list[Output]:
         return [(f"{self.column}={self.levels[i]}", 0.0, self.levels[i]) for i in self.coded()]
 
-    def codes(self, source: Source) -> Ints:
+    def codes(self, source: Source) -> NDArray[np.int16]:
         """Each row's place among `levels`, or UNSEEN. Where rare levels are grouped, so are new."""
         found = source.levels(self.column)
         places = {level: place for place, level in enumerate(self.levels) if self.shares[place]}

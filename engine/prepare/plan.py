@@ -64,8 +64,9 @@ def plan(table: Table, settings: Settings, progress: Progress = SILENT) -> Plan:
         if name not in recipe.encodings:
             recipe.find(name)
     notes = (*omitted, *choice.notes, *_crowded(recipe, int(np.count_nonzero(choice.used))))
-    parts = vars(choice) | {"notes": notes}
-    return Plan(**parts, source=source, settings=settings, recipe=recipe)
+    return Plan(
+        **vars(replace(choice, notes=notes)), source=source, settings=settings, recipe=recipe
+    )
 
 
 def _resolve_candidates(

@@ -65,6 +65,10 @@ class Recipe:
         return np.array([column.centre for column in self.columns])
 
     @cached_property
+    def _has_wide_terms(self) -> bool:
+        return bool((np.diff(self.bounds) > 1).any())
+
+    @cached_property
     def _places(self) -> dict[str, int]:
         return {term.name: place for place, term in enumerate(self.terms)}
 
@@ -105,7 +109,14 @@ class Recipe:
         return Design(self.values(source, wanted), rows, self.target.apply(source, rows), weights)
 
     def in_own_units(self, columns: Ints, parameters: Floats) -> tuple[Ints, Floats]:
-        """Undo the centring of an intercept and coefficients, which run down `parameters`."""
+        """Undo the centring of an intercept and coefficients, which run down `parameters`.
+
+        Terms keep their order, and each one's columns come out in the recipe's.
+        """
+        if self._has_wide_terms:
+            turns = np.cumsum(np.diff(self.owners[columns], prepend=-1) != 0)
+            order = np.lexsort((columns, turns))
+            columns, parameters = columns[order], parameters[np.append(0, order + 1)]
         result = np.array(parameters)
         result[0] -= self.centres[columns] @ parameters[1:]
         if not self.lineage.size:

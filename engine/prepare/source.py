@@ -36,7 +36,7 @@ class Numbers:
         with np.errstate(all="ignore"):
             if self.values.dtype.kind != "f" or math.isfinite(np.einsum("i->", self.values)):
                 return None
-        return ~np.isfinite(self.values)
+        return np.asarray(~np.isfinite(self.values))
 
 
 @dataclass(frozen=True, eq=False)

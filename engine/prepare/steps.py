@@ -84,7 +84,7 @@ class _KeepRange(_Kind[KeepRange]):
 
     def apply(self, frame: pd.DataFrame) -> Bools:
         series = column_of(frame, self.step.column)
-        values = series if kind_of(series) == "date" else pd.Series(numbers_of(series))
+        values: Any = series if kind_of(series) == "date" else pd.Series(numbers_of(series))
         kept = values.notna()
         for _, sign, bound in self._bounds():
             try:
@@ -94,7 +94,7 @@ class _KeepRange(_Kind[KeepRange]):
                     f'"{self.step.column}" cannot be compared with {bound!r}. '
                     "Give a number for numbers, and a date such as 2024-01-31 for dates."
                 ) from error
-        return kept.to_numpy(dtype=bool)
+        return np.asarray(kept, dtype=bool)
 
     def describe(self) -> str:
         limits = [

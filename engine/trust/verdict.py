@@ -67,7 +67,8 @@ def _on_stability(figures: Assessment) -> str:
     if shaky:
         return (
             f"The choice of {quoted(shaky, 3)} depends on the rows: "
-            f"{'it' if len(shaky) == 1 else 'each'} is selected on under {percent(_STEADY)} of random halves."
+            f"{'it' if len(shaky) == 1 else 'each'} is selected on "
+            f"under {percent(_STEADY)} of random halves."
         )
     which = "That variable is" if len(rates) == 1 else f"Those {count(len(rates), 'variable')} are"
     lowest = min(rates.values())

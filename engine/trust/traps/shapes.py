@@ -39,7 +39,8 @@ class _Leftover:
         return np.asarray(weighted - (weighted @ self.axes.T) @ self.axes)
 
     def tells(self, before: float, after: float, added: int) -> bool:
-        if not (added > 0 and self.df - added > 10 and after < (1 - _FAR_BETTER) * before):
+        room = added > 0 and self.df - added > 10 and before > 1e-6 * self.residual @ self.residual
+        if not (room and after < (1 - _FAR_BETTER) * before):
             return False
         return bool(log_p_of_f(max(after / before, 1e-300), added, self.df - added)[0] < self.limit)
 

@@ -55,7 +55,7 @@ def wrong_scale(study: Study, diagnostics: Diagnostics, explained: float) -> lis
         findings.append(f'"{name}" is strongly skewed, so its largest values steer the model.')
     if impossible:
         findings.append(
-            f"The model predicts less than 0 for {count(impossible, 'row')}, which never occurs."
+            f"The model predicts impossible negative values for {count(impossible, 'row')}."
         )
     code = "skewed" if skewed else "impossible"
     return [Note(code, " ".join(findings), (name,), caution=True, remedies=tuple(remedies))]
