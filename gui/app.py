@@ -1,18 +1,18 @@
-"""Starts the application."""
+"""Starts the application. Its imports wait until the cycle collector is off, which speeds them."""
 
 import gc
 import sys
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.core.progress import Progress
+if TYPE_CHECKING:
+    from engine.core.progress import Progress
 
-from .shell.errors import ErrorReporter
-from .shell.window import Window
+    from .shell.window import Window
 
 _SETTLING_MS = 150
 _NEEDED_SOON = (
@@ -26,8 +26,22 @@ _NEEDED_SOON = (
 )
 
 
-def launch() -> Window:
+def open_window(path: str | None) -> int:
+    """Run until the window is closed. `path` is a data file or a project to open."""
+    window = launch()
+    if path is not None:
+        window.commands.open(Path(path))
+    return QApplication.exec()
+
+
+def launch() -> "Window":
     """Show the window, in a process that is set up to keep it responsive."""
+    gc.disable()
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    from .shell.errors import ErrorReporter
+    from .shell.window import Window
+
     if QApplication.instance() is None:
         QApplication(sys.argv[:1])
     QApplication.setApplicationName("Stepforward")
@@ -43,24 +57,16 @@ def launch() -> Window:
     return window
 
 
-def _get_ready(window: Window) -> None:
+def _get_ready(window: "Window") -> None:
     """Use the time that the user takes to choose a file."""
 
-    def load(progress: Progress) -> None:
+    def load(progress: "Progress") -> None:
         for name in _NEEDED_SOON:
             progress.check()
             import_module(name)
-            # Modules live to the end, and a collection that went through them would be a pause.
             gc.freeze()
 
+    # Modules live to the end, and a collection that went through them would be a visible pause.
     gc.freeze()
     window.workspace.page("Data").ensurePolished()
     window.state.worker.submit(load, lambda _: None, patient=True)
-
-
-def open_window(path: str | None) -> int:
-    """Run until the window is closed. `path` is a data file or a project to open."""
-    window = launch()
-    if path is not None:
-        window.commands.open(Path(path))
-    return QApplication.exec()

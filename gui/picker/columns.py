@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from engine.core.text import count, percent
@@ -191,9 +191,10 @@ class ColumnList(CellView):
             names = [self.names[each] for each in (rows if row in rows else [row])]
             self._state.setup.tick(names, self.names[row] not in self._state.setup.ticked)
 
-    def focusInEvent(self, event: Any) -> None:
-        """Qt would make the first row current, and so open its details unasked."""
-        self.viewport().update()
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Qt makes the first row current, which opens its details. Only Tab asks for that."""
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            super().focusInEvent(event)
 
     def _inspect(self, index: Index) -> None:
         if index.isValid():

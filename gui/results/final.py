@@ -69,9 +69,14 @@ class FinalTab(RunTab):
         effects = sentences.effects(run)
         self._effects.setText("\n".join(f"•  {effect}" for effect in effects))
         self._words.setVisible(bool(effects))
-        for name, grid in _GRIDS.items():
-            self.grids[name].show_grid(grid(run))
-        self._later.draw(run, {self.charts[name]: chart for name, chart in _CHARTS.items()})
+        # The first table is in view at once. Nothing else may show the last run meanwhile.
+        first, *others = self.grids
+        self.grids[first].show_grid(_GRIDS[first](run))
+        for card in (*self.charts.values(), *(self.grids[name] for name in others)):
+            card.clear()
+        tables = [(_GRIDS[name], self.grids[name].show_grid) for name in others]
+        plots = [(chart, self.charts[name].show_chart) for name, chart in _CHARTS.items()]
+        self._later.draw(run, [*tables, *plots])
 
     def follow(self, run: Run) -> None:
         self._robust.setChecked(run.settings.robust)

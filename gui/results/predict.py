@@ -133,4 +133,5 @@ class PredictTab(RunTab):
             lambda _: self.state.said.emit(f"Saved {path}"),
             self._refuse,
             label="Saving the predictions",
+            writes=True,
         )

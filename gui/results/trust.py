@@ -83,9 +83,10 @@ class TrustTab(RunTab):
         self._verdict.setText(run.assessment.verdict)
         self.scores.show_grid(grids.unseen_scores(run))
         self.stability.show_grid(grids.stability(run))
-        self._later.draw(
-            run, {self._by_iteration: charts.unseen_by_iteration, self._inclusion: charts.stability}
-        )
+        cards = {charts.unseen_by_iteration: self._by_iteration, charts.stability: self._inclusion}
+        for card in cards.values():
+            card.clear()
+        self._later.draw(run, [(chart, card.show_chart) for chart, card in cards.items()])
 
     def follow(self, run: Run) -> None:
         names = [name for name in self.state.setup.names if name != run.settings.target]

@@ -1,6 +1,7 @@
 """The main window."""
 
 from functools import cached_property, partial
+from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -59,6 +60,10 @@ class Window(QMainWindow):
 
     @guarded
     def closeEvent(self, event: QCloseEvent) -> None:
+        if any(job.writes for job in self.state.worker.shown):
+            event.ignore()
+            self.state.worker.submit(lambda _: None, lambda _: self.close())
+            return
         if self.state.files.unsaved and not self._leaving:
             event.ignore()
             self.commands.unless_unsaved(self.leave)
@@ -101,9 +106,10 @@ class Window(QMainWindow):
         self.setWindowModified(files.unsaved)
 
     def _complain(self, text: str, origin: Origin | None = None) -> None:
+        readable = origin.is_file() if isinstance(origin, Path) else origin is not None
         retry = ("Import options…", partial(self.state.import_wanted.emit, origin))
         self.message.show_notices(
-            [Notice(text, "error", (retry,) if origin else (), self._dismiss)]
+            [Notice(text, "error", (retry,) if readable else (), self._dismiss)]
         )
 
     def _dismiss(self) -> None:

@@ -162,7 +162,7 @@ class Files(QObject):
             if then is not None:
                 then()
 
-        self._worker.submit(partial(save_project, project, path), done, label="Saving")
+        self._worker.submit(partial(save_project, project, path), done, label="Saving", writes=True)
 
     def _load(
         self,

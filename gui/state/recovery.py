@@ -32,6 +32,7 @@ class Recovery(QObject):
         self._lock = _lock(self._draft)
         self._written: tuple[object, ...] | None = None
         self._adopted: Path | None = None
+        self._warned = False
         self._job: Job | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
@@ -75,7 +76,9 @@ class Recovery(QObject):
 
         def failed(message: str) -> None:
             self._job, self._written = None, fingerprint
-            self._worker.refused.emit(f"Your work could not be copied for recovery. {message}")
+            if not self._warned:
+                self._warned = True
+                self._worker.refused.emit(f"Your work could not be copied for recovery. {message}")
 
         def stopped() -> None:
             self._job = None

@@ -29,6 +29,7 @@ class Job:
     stopped: Callable[[], None] | None
     label: str
     patient: bool
+    writes: bool
     stop: threading.Event = field(default_factory=threading.Event)
     status: tuple[float, str] | None = None
     dropped: bool = False
@@ -70,9 +71,13 @@ class Worker(QThread):
         stopped: Callable[[], None] | None = None,
         label: str = "",
         patient: bool = False,
+        writes: bool = False,
     ) -> Job:
-        """A job with a `label` shows in the status bar and ends when the user presses Stop."""
-        job = Job(work, done, failed, stopped, label, patient)
+        """A job with a `label` shows in the status bar and ends when the user presses Stop.
+
+        The window does not close under a job that `writes` a file for the user.
+        """
+        job = Job(work, done, failed, stopped, label, patient, writes)
         if self._closing:
             return job
         self._open.append(job)
@@ -160,6 +165,8 @@ class Worker(QThread):
         elif isinstance(error, Cancelled):
             if job.stopped is not None:
                 job.stopped()
+            elif job.writes:
+                fail("Saving was stopped. Any earlier file is unchanged.")
         elif isinstance(error, StepforwardError):
             fail(str(error))
         elif isinstance(error, MemoryError):

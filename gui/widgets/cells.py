@@ -19,6 +19,7 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 _LONGEST_TEXT = 400
+_KEYBOARD_FOCUS = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 
 
 def heavy(font: QFont) -> QFont:
@@ -65,6 +66,9 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(rect, palette.midlight())
         elif face.shaded:
             painter.fillRect(rect, palette.alternateBase())
+        if option.state & _KEYBOARD_FOCUS == _KEYBOARD_FOCUS:
+            painter.setPen(palette.accent().color())
+            painter.drawRect(rect.adjusted(0, 0, -1, -1))
         inner = rect.adjusted(self.indent(index), 0, -PAD, 0)
         if face.bar:
             bar = QRectF(inner.adjusted(0, 3, 0, -3))

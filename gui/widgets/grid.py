@@ -181,6 +181,9 @@ class GridCard(Card):
         if most_rows is not None:
             self.body.addStretch(1)
 
+    def clear(self) -> None:
+        self.view.show_grid(_NO_GRID)
+
     def show_grid(self, grid: Grid | None, lead: str = "") -> None:
         self.setHidden(grid is None)
         grid = grid or _NO_GRID

@@ -1,15 +1,16 @@
-"""Fills a page of charts without holding up the window."""
+"""Fills a page of tables and charts without holding up the window."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from PySide6.QtCore import QObject
 
 from engine.analysis.run import Run
-from engine.report.plot import Chart
 
 from ..state.worker import Job, Worker
-from .grid import ChartCard
+
+# What describes a table or a chart, and what then shows it
+Piece = tuple[Callable[[Run], Any], Callable[[Any], None]]
 
 
 class Later(QObject):
@@ -20,20 +21,14 @@ class Later(QObject):
         self._worker = worker
         self._job: Job | None = None
 
-    def draw(self, run: Run, charts: Mapping[ChartCard, Callable[[Run], Chart | None]]) -> None:
+    def draw(self, run: Run, pieces: Sequence[Piece]) -> None:
         if self._job is not None:
             self._job.cancel()
-        waiting = list(charts.items())
-        for card in charts:
-            card.clear()
+        if pieces:
+            (describe, show), *rest = pieces
 
-        def proceed() -> None:
-            if waiting:
-                card, describe = waiting.pop(0)
-                self._job = self._worker.submit(lambda _: describe(run), partial(show, card))
+            def done(description: object) -> None:
+                show(description)
+                self.draw(run, rest)
 
-        def show(card: ChartCard, chart: Chart | None) -> None:
-            card.show_chart(chart)
-            proceed()
-
-        proceed()
+            self._job = self._worker.submit(lambda _: describe(run), done)

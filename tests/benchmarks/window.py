@@ -115,6 +115,7 @@ class Heart:
         self.spin(lambda: not set(jobs) & set(worker.shown))
         took = (time.perf_counter() - began) * 1000
         print(f"  {'Stop ' + name:<35}answered in   {took:5.0f} ms{'  OVER' * (took > STOP_MS)}")
+        worker.stop_shown()
         self.spin(lambda: worker.idle)
 
 
@@ -132,6 +133,9 @@ def measure_stalls(path):
         for bar in (table.verticalScrollBar(), table.horizontalScrollBar()):
             bar.setValue(bar.maximum())
 
+    def assessing():
+        return any("trust" in job.label for job in state.worker.shown)
+
     def export():
         user.dialog.export_to(path.with_suffix(".pdf"))
 
@@ -143,21 +147,30 @@ def measure_stalls(path):
     heart.time("Scroll to the end", scroll)
     heart.time("Select all", lambda: user.find("Data table").selectAll())
     heart.time("Run", lambda: user.click("Run", wait=False), lambda: results.current)
-    heart.time("Fit and advice", lambda: None)
+    heart.time("Fit and advice", lambda: None, lambda: state.worker.idle or assessing())
+    end = time.perf_counter() + 4
+    heart.time(
+        "Trust, the first 4 s",
+        lambda: results.finish(assess=True),
+        lambda: state.worker.idle or time.perf_counter() > end,
+    )
+    heart.time_stop("the trust figures", lambda: None, 0)
     heart.time("Step back", lambda: user.click("Previous iteration", wait=False))
     for tab in ("Final model", "Trust", "Predict", "Selection"):
         heart.time(f"{tab} tab", lambda tab=tab: user.tab(tab, wait=False))
     heart.time("Export preview", lambda: user.click("Export report", wait=False))
     heart.time("Export PDF", export, lambda: user.dialog is None)
     heart.time("Save the project", lambda: state.files.save(path.with_suffix(".stepforward")))
-    heart.time_stop("the search", results.start, 0.2)
-    heart.time_stop("the trust figures", lambda: results.finish(assess=True), 1.0)
+    heart.time_stop("the search", results.start, 0.1)
     window.leave()
 
 
 def main(wanted):
     with tempfile.TemporaryDirectory() as folder:
         os.environ["STEPFORWARD_HOME"] = folder
+        # An installed application has its bytecode, so the first launch, not counted, writes it.
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         for name in wanted:
             if name == "launch":
                 measure_launch()

@@ -1,4 +1,5 @@
 import gc
+import math
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,11 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def launch(qtbot):
+def launch(qtbot, monkeypatch, request):
     """Opens windows, and fails the test if one leaves its thread running."""
+    # Whether the trust figures start unasked depends on the clock, which no test may.
+    unasked = math.inf if "trusting" in request.fixturenames else -1
+    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", unasked)
     windows = []
 
     def open_one():
@@ -44,6 +48,11 @@ def launch(qtbot):
     breathe()
     gc.collect(0)
     gc.enable()
+
+
+@pytest.fixture
+def trusting():
+    """Every run is followed by its trust figures."""
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import gc
 import random
 import sys
 import threading
+import weakref
+from collections import Counter
 
 import pytest
 from engine.data.examples import EXAMPLES
@@ -142,9 +144,7 @@ def check_views(user):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_random_actions(user, homes_file, tmp_path, seed, monkeypatch):
-    # Most checks of trust then wait for their button, which leaves time for more actions.
-    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", 0.5)
+def test_random_actions(user, homes_file, tmp_path, seed):
     threads = set(threading.enumerate())
     QApplication.clipboard().setText("x\ty\n1\t2\n2\t5\n3\t5\n4\t9\n")
     monkey = Monkey(user, seed, homes_file, tmp_path)
@@ -152,8 +152,10 @@ def test_random_actions(user, homes_file, tmp_path, seed, monkeypatch):
         monkey.act()
         breathe()
         if monkey.random.random() < 0.4:
-            if monkey.random.random() < 0.3:
-                user.state.worker.stop_shown()
+            # A long job gets a fixed number of turns to end, and is then stopped.
+            turns = iter(range(monkey.random.choice([0, 20, 300, 300])))
+            user.wait(lambda turns=turns: user.state.worker.idle or next(turns, None) is None)
+            user.state.worker.stop_shown()
             user.settle()
             check_views(user)
     user.window.leave()
@@ -161,16 +163,16 @@ def test_random_actions(user, homes_file, tmp_path, seed, monkeypatch):
     assert not started
 
 
-def test_two_hundred_runs_leave_memory_flat(ready, monkeypatch):
-    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", 0)
-
+def test_two_hundred_runs_leave_memory_flat(ready):
     def run(seeds):
         for seed in seeds:
             ready.state.setup.change(seed=seed)
             ready.click("Run")
         gc.collect()
-        runs = sum(isinstance(each, Run) for each in gc.get_objects())
-        return runs, len(QApplication.allWidgets()), sys.getallocatedblocks()
+        kinds = Counter(map(type, gc.get_objects()))
+        # pandas keeps up to 500 dead weak references for each block before it sweeps them.
+        blocks = sys.getallocatedblocks() - kinds[weakref.ref]
+        return kinds[Run], len(QApplication.allWidgets()), blocks
 
     runs, widgets, blocks = run(range(50))
     later_runs, later_widgets, later_blocks = run(range(50, 200))

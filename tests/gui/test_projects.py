@@ -1,9 +1,10 @@
 import shutil
 
+from engine.project import open_project
 from engine.report import sentences
 
 
-def test_a_project_reopens_as_it_was_left(ran, launch, tmp_path):
+def test_a_project_reopens_as_it_was_left(ran, trusting, launch, tmp_path):
     ran.menu("Analysis", "Compare methods")
     sentence = ran.state.results.comparison.sentence
     assert ran.window.isWindowModified()
@@ -79,3 +80,11 @@ def test_run_on_new_data_shows_what_changed_or_what_is_missing(ran, homes, tmp_p
     ran.discard()
     assert "homes.csv (earlier)" in ran.text and '"other"' in ran.state.results.comparison.sentence
     assert ran.window.workspace.tab == "Compare"
+
+
+def test_closing_waits_for_a_save(ready, tmp_path):
+    ready.menu("File", "Save project")
+    ready.give_file(tmp_path / "last.stepforward", wait=False)
+    ready.window.close()
+    ready.wait(lambda: not ready.window.isVisible())
+    assert open_project(tmp_path / "last.stepforward").settings.target == "price"

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from engine.analysis.predicting import what_if
 
 
-def test_the_trust_figures_come_unasked(ran):
+def test_the_trust_figures_come_unasked(ran, trusting):
     assert "unseen rows" in ran.text
     ran.tab("Trust")
     assert ran.run.assessment.verdict in ran.text
@@ -17,8 +17,7 @@ def test_the_trust_figures_come_unasked(ran):
     assert (ran.settings.fold_group, ran.settings.fold_time) == (None, "listed")
 
 
-def test_a_long_check_waits_for_a_click(ready, monkeypatch):
-    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", 0)
+def test_a_long_check_waits_for_a_click(ready):
     ready.click("Run")
     assert ready.run.fit is not None and ready.run.assessment is None
     ready.tab("Trust")
@@ -27,7 +26,7 @@ def test_a_long_check_waits_for_a_click(ready, monkeypatch):
     assert ready.run.assessment.verdict in ready.text
 
 
-def test_the_model_is_cut_at_chance_or_to_the_shortest(ready):
+def test_the_model_is_cut_at_chance_or_to_the_shortest(ready, trusting):
     ready.choose("Criterion", "R²")
     ready.click("Run")
     found = ready.run.assessment
@@ -51,7 +50,7 @@ def test_a_caution_has_a_remedy_that_reruns(user, homes, tmp_path):
     assert user.run.selected[:3] == ["size", "area", "age"]
 
 
-def test_robust_errors_keep_the_search_and_the_trust_figures(ran):
+def test_robust_errors_keep_the_search_and_the_trust_figures(ran, trusting):
     ran.tab("Final model")
     before, errors = ran.run, ran.cells("Coefficients", 2)
     ran.click("Robust standard errors")
@@ -95,7 +94,7 @@ def test_methods_are_compared_and_earlier_runs_come_back(ran):
     runs.setCurrentRow(1)
     ran.click("Show this run")
     assert (ran.settings.target, ran.settings.method) == ("price", "backward")
-    assert ran.run.assessment is not None and not ran.state.results.stale
+    assert ran.run.fit is not None and not ran.state.results.stale
 
 
 def test_another_file_is_scored_and_saved(ran, homes, tmp_path):

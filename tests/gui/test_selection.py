@@ -100,7 +100,7 @@ def test_closing_during_a_run_is_safe(slow):
 
 
 @pytest.mark.parametrize("method", ["Backward elimination", "Stepwise selection", "Best subset"])
-def test_every_method_fills_every_tab(ready, method):
+def test_every_method_fills_every_tab(ready, method, trusting):
     ready.choose("Method", method)
     ready.click("Run")
     assert {"size", "area", "age"} <= set(ready.cells("Ranking", 1)[: len(ready.run.selected)])
@@ -159,7 +159,7 @@ def test_names_reach_every_view_as_typed(user, homes, tmp_path):
         assert not label.text() or label.textFormat() == Qt.TextFormat.PlainText
 
 
-def test_keeping_nothing_works_in_every_tab(user, tmp_path):
+def test_keeping_nothing_works_in_every_tab(user, tmp_path, trusting):
     pair = {
         "x1": [11, 11, 9, 9, -9, -9, -11, -11],
         "x2": [9, 9, 11, 11, -11, -11, -9, -9],
