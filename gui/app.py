@@ -37,10 +37,9 @@ def open_window(path: str | None) -> int:
 def launch() -> "Window":
     """Show the window, in a process that is set up to keep it responsive."""
     gc.disable()
-    from pyqtgraph.util.garbage_collector import GarbageCollector
-
     from .shell.errors import ErrorReporter
     from .shell.window import Window
+    from .state.collector import Collector
 
     if QApplication.instance() is None:
         QApplication(sys.argv[:1])
@@ -50,8 +49,7 @@ def launch() -> "Window":
     sys.excepthook = ErrorReporter(window, window.state.recovery).catch
     # Each call from Qt into Python waits this long for a busy worker. The default is 5 ms.
     sys.setswitchinterval(0.0005)
-    # Cycles are collected on this thread alone, since collecting a widget on the worker crashes.
-    window.setProperty("collector", GarbageCollector())
+    Collector(window.state.worker)
     window.show()
     QTimer.singleShot(_SETTLING_MS, window, lambda: _get_ready(window))
     return window

@@ -10,6 +10,8 @@ from .icons import ICONS
 
 THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 
+FILLED = "#2563eb"  # under white text and ticks, in either theme
+
 # Blue against amber stays distinct with every common kind of colour blindness.
 LIGHT = {
     "window": "#f2f4f8",
@@ -22,7 +24,7 @@ LIGHT = {
     "muted": "#5d6b80",
     "disabled": "#9aa5b5",
     "accent": "#2563eb",
-    "filled": "#2563eb",
+    "filled": FILLED,
     "filled_hover": "#1d4ed8",
     "tint": "#e6eeff",
     "caution": "#fff5dc",
@@ -39,7 +41,7 @@ DARK = {
     "muted": "#9aa8bb",
     "disabled": "#617085",
     "accent": "#6ea2ff",
-    "filled": "#2f6bea",
+    "filled": FILLED,
     "filled_hover": "#447cf0",
     "tint": "#213454",
     "caution": "#3a3018",

@@ -3,12 +3,13 @@
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
 from engine.core.text import count, percent
 
 from ..look.icons import icon
+from ..look.theme import FILLED
 from ..state.application import State
 from ..table.preparing import fill_column_menu
 from ..widgets.basics import pop_up, tooltip
@@ -102,7 +103,7 @@ class _TickPainter(CellPainter):
             painter.drawEllipse(box.adjusted(5, 5, -5, -5))
         elif name in self._setup.ticked:
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(palette.accent())
+            painter.setBrush(QColor(FILLED))
             painter.drawRoundedRect(box, 4, 4)
             self._tick.paint(painter, box)
         else:

@@ -38,7 +38,7 @@ _MODEL_HELP = {
 
 class Picker(Panel):
     def __init__(self, state: State) -> None:
-        super().__init__(state, state.setup.changed, state.results.changed)
+        super().__init__(state, state.setup.changed)
         setup = state.setup
         self._target = Choice("Target", "Choose a column")
         explain(self._target, "target")
@@ -73,6 +73,7 @@ class Picker(Panel):
         self._split = Switch(setup, "split_levels", "Split levels")
         self._more = button("More options…", self.open_options, "link")
         self._run = button("Run", self._run_or_stop, "primary", picture="run")
+        state.results.changed.connect(self._show_run)
 
         card = Card(
             label("What do you want to explain?", "title"),
@@ -93,7 +94,7 @@ class Picker(Panel):
         OptionsDialog(self, self.state).open()
 
     def refresh(self) -> None:
-        setup, running = self.state.setup, self.state.results.running
+        setup = self.state.setup
         settings = setup.settings
         self._target.offer_names(setup.names, settings.target)
         others = len(setup.names) - (settings.target in setup.names)
@@ -105,8 +106,11 @@ class Picker(Panel):
         self._split.refresh()
         changed = changed_options(settings)
         self._more.setText(f"More options ({changed} set)…" if changed else "More options…")
-        self._run.setText("Stop" if running else "Run")
-        self._run.setIcon(icon("stop" if running else "run"))
+
+    def _show_run(self) -> None:
+        if (text := "Stop" if self.state.results.running else "Run") != self._run.text():
+            self._run.setText(text)
+            self._run.setIcon(icon(text.lower()))
 
     def _show_search(self) -> None:
         setup = self.state.setup

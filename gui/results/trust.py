@@ -62,21 +62,20 @@ class TrustTab(RunTab):
             explain(choice, key)
             choice.chosen.connect(partial(self._refold, key))
         self.scores = GridCard("Scores on unseen rows", most_rows=6)
-        self.scores.body.insertLayout(
-            self.scores.body.count() - 1,
+        folds = Card(
             row(
                 label("Folds keep together"),
                 (self._folds["fold_group"], 1),
                 label("or follow the order of"),
                 (self._folds["fold_time"], 1),
-            ),
+            )
         )
         self.stability = GridCard("Stability", most_rows=16)
         self._by_iteration = ChartCard("Score on unseen rows by iteration")
         self._inclusion = ChartCard("Inclusion rates")
         verdict = Card(label("How far to trust it", "title"), self._verdict, self._offers)
         pair = row((self._by_iteration, 1), (self._inclusion, 1))
-        return scrolling(column(verdict, pair, self.scores, self.stability, None))
+        return scrolling(column(verdict, pair, self.scores, folds, self.stability, None))
 
     def draw(self, run: Run) -> None:
         assert run.assessment is not None

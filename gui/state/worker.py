@@ -15,8 +15,8 @@ from engine.core.progress import Progress
 
 T = TypeVar("T")
 
-_POLL_MS = 10
-_LATE_SECONDS, _PATIENCE_SECONDS = 0.02, 0.15
+_POLL_MS = 8
+_LATE_SECONDS, _PATIENCE_SECONDS = 0.012, 0.15
 
 
 @dataclass(eq=False)

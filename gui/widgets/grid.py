@@ -20,6 +20,7 @@ from .guard import guarded
 _NO_GRID = Grid("", (), ())
 _CHART_HEIGHT = 330
 _ROWS_MEASURED = 40
+_MOST_ADDED = 130  # beyond this, the eye loses the way from a name to its number
 _TEXT_WIDTHS = (280, 180, 125)  # what long text is cut to, in turn, until the table fits
 
 
@@ -146,8 +147,9 @@ class GridView(CellView):
         fitting = sum(edge <= room for edge in accumulate(widths))
         growing = range(int(fitting > 1 and self.grid.heads[0].numeric), fitting)
         surplus = room - sum(widths[:fitting])
+        most = _MOST_ADDED if fitting == len(widths) else room
         for place in growing:
-            widths[place] += surplus // len(growing)
+            widths[place] += min(surplus // len(growing), most)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
 
