@@ -1,5 +1,6 @@
 """The Selection tab: the path, any iteration of it, and the ranking."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.analysis.run import Run
@@ -22,7 +23,10 @@ class SelectionTab(RunTab):
 
     def __init__(self, state: State) -> None:
         super().__init__(state, state.results.moved)
-        self._shown: tuple[object, ...] = ()
+        self._tabled: tuple[Run | None, int] = None, 0
+        # During a search the chart and the tables take turns, which keeps each pause short.
+        self._next_turn = QTimer(self, singleShot=True, interval=30)
+        self._next_turn.timeout.connect(self._fill_tables)
 
     def build(self) -> QWidget:
         state = self.state
@@ -66,22 +70,31 @@ class SelectionTab(RunTab):
         self.chart.show_chart(chart)
         self._title.setText(chart.title)
         self._title.setToolTip(tooltip(chart.caption))
-        self.ranking.show_grid(grids.ranking(run))
-        self._shown = ()
 
     def follow(self, run: Run) -> None:
         number = self.state.results.iteration
-        if self._shown != (number,):
-            self._shown = (number,)
-            self.chart.highlight(number)
-            story = sentences.iteration_sentence(run, number)
-            self.candidates.show_grid(grids.candidates(run, number), story)
-            self.model.show_grid(grids.current_model(run, number))
-            self._formula.setText(sentences.formula(run, number))
+        self.chart.highlight(number)
+        if self.state.results.running:
+            self._next_turn.start()
+        else:
+            self._fill_tables()
         steerable = steering.can_steer(self.state)
         self._by_hand.setEnabled(steerable)
         self._take.setVisible(steerable and steering.can_take(run, number))
         self._offer_instead()
+
+    def _fill_tables(self) -> None:
+        run, number = self.drawn, self.state.results.iteration
+        if run is None or run is not self.state.results.run:
+            return
+        if run is not self._tabled[0]:
+            self.ranking.show_grid(grids.ranking(run))
+        if self._tabled != (run, number):
+            story = sentences.iteration_sentence(run, number)
+            self.candidates.show_grid(grids.candidates(run, number), story)
+            self.model.show_grid(grids.current_model(run, number))
+            self._formula.setText(sentences.formula(run, number))
+        self._tabled = run, number
 
     def _offer_instead(self) -> None:
         offer = steering.replacement(self.state, self.candidates.view.key)

@@ -22,7 +22,7 @@ from .setup import Setup
 from .worker import Job, Worker
 
 MOST_RUNS = 20
-_REDRAW_SECONDS = 0.1
+_REDRAW_SECONDS = 0.15
 
 
 @dataclass(eq=False)
@@ -50,7 +50,7 @@ class Results(QObject):
         self._waiting: Callable[[], None] | None = None
         self._live: Run | None = None
         self._latest: list[Run] = []  # the worker's newest unfinished run
-        self._watch = QTimer(self, interval=int(_REDRAW_SECONDS * 500))
+        self._watch = QTimer(self, interval=int(_REDRAW_SECONDS * 700))
         self._watch.timeout.connect(self._show_latest)
         self.entries: list[Entry] = []
         self.current: Entry | None = None
