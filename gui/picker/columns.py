@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QTableView
 
 from engine.core.text import count, percent
@@ -141,7 +141,7 @@ class ColumnList(CellView):
             self._model.beginResetModel()
             self._model.names = names
             self._model.endResetModel()
-            self._share_width()
+            self.fit_columns()
         self.viewport().update()
 
     @guarded
@@ -168,12 +168,7 @@ class ColumnList(CellView):
         else:
             super().keyPressEvent(event)
 
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._share_width()
-
-    def _share_width(self) -> None:
+    def fit_columns(self) -> None:
         measure, room = self.fontMetrics().horizontalAdvance, self.viewport().width()
         kind = measure("category") + 2 * PAD + 1
         longest = max(map(measure, self.names[:200]), default=0) + _TICK_ROOM + PAD + 10

@@ -72,7 +72,9 @@ class FinalTab(RunTab):
         # The first table is in view at once. Nothing else may show the last run meanwhile.
         first, *others = self.grids
         self.grids[first].show_grid(_GRIDS[first](run))
-        for card in (*self.charts.values(), *(self.grids[name] for name in others)):
+        for name in others:
+            self.grids[name].clear()
+        for card in self.charts.values():
             card.clear()
         tables = [(_GRIDS[name], self.grids[name].show_grid) for name in others]
         plots = [(chart, self.charts[name].show_chart) for name, chart in _CHARTS.items()]

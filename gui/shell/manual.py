@@ -7,6 +7,7 @@ from engine.data.examples import EXAMPLES
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QImage,
+    QTextBlockFormat,
     QTextCursor,
     QTextDocument,
     QTextTable,
@@ -56,12 +57,15 @@ class _Reader(QTextBrowser):
             if spacing.headingLevel():
                 spacing.setTopMargin(18)
                 spacing.setBottomMargin(6)
-                cursor.setBlockFormat(spacing)
+            spacing.setLineHeight(4, QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
+            cursor.setBlockFormat(spacing)
             block = block.next()
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 look = frame.format()
                 look.setCellPadding(5)
+                look.setBorder(1)
+                look.setTopMargin(8)
                 look.setBorderCollapse(True)
                 look.setBorderBrush(self.palette().mid())
                 frame.setFormat(look)

@@ -24,7 +24,7 @@ class Job:
     """One piece of work. Its callbacks run on the window's thread, and at most one of them runs."""
 
     work: Callable[[Progress], Any]
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     failed: Callable[[str], None] | None
     stopped: Callable[[], None] | None
     label: str
@@ -65,7 +65,7 @@ class Worker(QThread):
     def submit(
         self,
         work: Callable[[Progress], T],
-        done: Callable[[T], None],
+        done: Callable[[T], object],
         failed: Callable[[str], None] | None = None,
         *,
         stopped: Callable[[], None] | None = None,

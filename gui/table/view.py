@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.core.arrays import Bools, Ints
@@ -148,7 +148,7 @@ class FrameView(CellView):
         self.verticalHeader().show()
         self.setShowGrid(True)
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
-        self.horizontalScrollBar().valueChanged.connect(self._measure)
+        self.horizontalScrollBar().valueChanged.connect(self.fit_columns)
 
     @property
     def frame(self) -> pd.DataFrame:
@@ -173,7 +173,7 @@ class FrameView(CellView):
         self._measured.clear()
         self.horizontalScrollBar().setValue(place[0] if same_rows else 0)
         self.verticalScrollBar().setValue(place[1] if same_rows else 0)
-        self._measure()
+        self.fit_columns()
 
     def mark(self, mark: Mark, used: Bools | None = None) -> None:
         """Rows that are not `used` are greyed."""
@@ -228,11 +228,6 @@ class FrameView(CellView):
 
         self._worker.submit(cut, copy_frame)
 
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._measure()
-
     def _cycle_sort(self, column: int) -> None:
         name = self.name_at(column)
         if self._heads.sorted_by == (name, True):
@@ -249,7 +244,7 @@ class FrameView(CellView):
         for part in (self, self._heads, self.verticalHeader()):
             part.viewport().update()
 
-    def _measure(self) -> None:
+    def fit_columns(self) -> None:
         """Columns get their width as they come into view."""
         model, plain = self._model, self.fontMetrics().horizontalAdvance
         bold = QFontMetrics(heavy(self.font())).horizontalAdvance

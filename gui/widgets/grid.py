@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
 from engine.report.blocks import Grid
@@ -102,7 +102,7 @@ class GridView(CellView):
         self._model.endResetModel()
         if selected is not None and place < len(grid.rows) and grid.rows[place].key == selected:
             self.selectRow(place)
-        self._share_width()
+        self.fit_columns()
 
     def height_for(self, rows: int) -> int:
         """With room for a scroll bar, or a second line of heads."""
@@ -119,12 +119,7 @@ class GridView(CellView):
         else:
             super().keyPressEvent(event)
 
-    @guarded
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._share_width()
-
-    def _share_width(self) -> None:
+    def fit_columns(self) -> None:
         """Numbers always get their room. Text gives way first, and all share a surplus."""
         room, measure = self.viewport().width(), self.fontMetrics().horizontalAdvance
         for folded in (False, True):

@@ -56,6 +56,22 @@ def test_the_theme_reaches_the_charts_and_is_remembered_with_the_layout(ran, lau
     assert again.window.palette().base().color().name() == LIGHT["card"]
 
 
+def test_the_theme_follows_the_system(user, monkeypatch):
+    hints = QApplication.styleHints()
+    for scheme, colours in ((Qt.ColorScheme.Dark, DARK), (Qt.ColorScheme.Light, LIGHT)):
+        # The offscreen platform has no scheme of its own to change.
+        monkeypatch.setattr(type(hints), "colorScheme", lambda _, scheme=scheme: scheme)
+        hints.colorSchemeChanged.emit(scheme)
+        assert QApplication.palette().base().color().name() == colours["card"]
+
+
+def test_an_error_in_drawing_is_reported_and_does_not_crash(ran, qtbot, monkeypatch):
+    monkeypatch.setattr("gui.results.final.sentences", None)
+    with qtbot.captureExceptions() as caught:
+        ran.tab("Final model")
+    assert [kind for kind, _, _ in caught] == [AttributeError]
+
+
 def test_every_tab_fits_a_small_screen_and_has_named_controls_for_the_keyboard(ran):
     ran.click_row("Candidates", "area")
     for number, tab in enumerate(TABS, 1):
