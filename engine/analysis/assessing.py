@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 from ..core.errors import StepforwardError
 from ..core.progress import SILENT, Progress
 from ..data.table import Table
+from ..models.threads import one_blas_thread
 from ..trust.assessment import Assessment, Shortest, Unseen
 from ..trust.verdict import verdict
 from .finishing import add_fit, study_of
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 QUICK_SECONDS = 20.0
 _ABOUT_AS_WELL = 0.01
+_SECONDS_PER_ROW = 1e-6  # for dealing and permuting, however few the columns
 
 T = TypeVar("T")
 
@@ -27,14 +29,16 @@ def estimate_seconds(run: Run) -> float:
     from ..trust.unseen import FOLDS
 
     reading, searching = run.seconds
+    shuffling = run.rows_used * _SECONDS_PER_ROW
     if run.settings.by_hand:
-        return 3 * (reading + searching)
+        return shuffling + 3 * (reading + searching)
     if run.settings.model != "linear" or run.criterion.error is not None:
-        return (FOLDS + SUBSAMPLES / 2) * (reading + searching)
+        return shuffling + (FOLDS + SUBSAMPLES / 2) * (reading + searching)
     halves = 2 if block_count(run.rows_used, len(run.recipe.columns)) else SUBSAMPLES / 2
-    return (FOLDS + halves) * reading + (FOLDS + SUBSAMPLES) * searching * 0.7
+    return shuffling + (FOLDS + halves) * reading + (FOLDS + SUBSAMPLES) * searching
 
 
+@one_blas_thread()
 def add_assessment(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     from ..models.problem import set_up
     from ..models.reduction import reduce

@@ -11,6 +11,7 @@ import numpy as np
 from ..core.notes import Note
 from ..core.progress import SILENT, Progress
 from ..data.table import Table
+from ..models.threads import one_blas_thread
 from ..prepare.screen import find_leaks
 from ..prepare.source import Source
 from ..prepare.steps import prepare
@@ -32,6 +33,7 @@ def _with_notes(run: Run, notes: list[Note]) -> Run:
     return replace(run, notes=tuple(dict.fromkeys((*run.notes, *notes))))
 
 
+@one_blas_thread()
 def add_fit(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     from ..models.final import fit_final
 
@@ -42,6 +44,7 @@ def add_fit(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     return _with_notes(replace(run, fit=fit, diagnostics=diagnostics), notes)
 
 
+@one_blas_thread()
 def add_advice(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     from ..trust.traps.outliers import few_rows
     from ..trust.traps.shapes import wrong_shapes

@@ -14,6 +14,7 @@ from ..core.steps import Derive
 from ..core.text import count, number, unique_names
 from ..data.table import Table
 from ..models.fit import Fit, Input
+from ..models.threads import one_blas_thread
 from .new_rows import NewRows, check_rows, typed_row
 from .run import Run
 
@@ -45,6 +46,7 @@ def inputs(run: Run) -> tuple[Input, ...]:
     return _fit_of(run).inputs
 
 
+@one_blas_thread()
 def predict(run: Run, table: Table, progress: Progress = SILENT) -> Prediction:
     rows = check_rows(run, _fit_of(run), table, progress)
     eta, estimates = _estimates(run, rows, progress)
@@ -96,13 +98,10 @@ def _estimates(run: Run, rows: NewRows, progress: Progress) -> tuple[Floats, dic
     from scipy.special import ndtri, stdtrit
 
     from ..models.families import FAMILIES
+    from ..models.moments import predictor_and_variance
 
     fit, design, target = _fit_of(run), rows.design, run.recipe.target
-    eta, variance = np.empty(design.size), np.empty(design.size)
-    for span, block in design.blocks(progress):
-        progress.update(span.start / design.size, "Predicting")
-        eta[span] = fit.parameters @ block
-        variance[span] = np.einsum("ij,ij->j", fit.covariance @ block, block).clip(0)
+    eta, variance = predictor_and_variance(design, fit.parameters, fit.covariance_root, progress)
     eta[~rows.usable] = np.nan
 
     def interval(name: str, reach: Floats) -> dict[str, Floats]:

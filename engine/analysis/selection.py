@@ -10,6 +10,7 @@ from ..core.options import check_settings
 from ..core.progress import SILENT, Progress
 from ..core.settings import Settings
 from ..data.table import Table
+from ..models.threads import one_blas_thread
 from ..prepare.plan import plan, positions
 from .run import Run
 
@@ -19,6 +20,11 @@ def search(table: Table, settings: Settings, progress: Progress = SILENT) -> Ite
 
     Once the search is under way, stopping it finishes the run with the iterations so far.
     """
+    with one_blas_thread():
+        yield from _search(table, settings, progress)
+
+
+def _search(table: Table, settings: Settings, progress: Progress) -> Iterator[Run]:
     # The scorers need SciPy, which the window should not wait for when it opens.
     from ..models.problem import check_criterion, holdout_level, set_up
     from ..search.drivers import states

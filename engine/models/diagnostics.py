@@ -7,6 +7,7 @@ from ..core.progress import Progress
 from ..prepare.design import Design
 from .fit import Classification, Diagnostics
 from .inference import Solution
+from .moments import predictor_and_variance
 from .refit import Study
 
 _INFLUENTIAL = 10
@@ -17,11 +18,8 @@ def diagnose(
     study: Study, design: Design, solution: Solution, scale: float, progress: Progress
 ) -> tuple[Floats, Diagnostics]:
     """The linear predictor and the diagnostics. `scale` is the residual variance; 1 for a GLM."""
-    maps = np.vstack([solution.parameters, solution.axes])
-    eta, leverage = np.empty(design.size), np.empty(design.size)
-    for span, block in design.only(solution.columns).blocks(progress):
-        along = maps @ block
-        eta[span], leverage[span] = along[0], np.einsum("ij,ij->j", along[1:], along[1:])
+    design = design.only(solution.columns)
+    eta, leverage = predictor_and_variance(design, solution.parameters, solution.axes, progress)
     weights, residuals = study.working(design, eta)
     leverage *= weights
     free = np.where(leverage < 1 - 1e-9, 1 - leverage, np.nan)

@@ -31,17 +31,19 @@ class Directions:
         return fits
 
 
-def directions(span: Span, add: Ints, remove: Ints) -> Iterator[Directions]:
-    """Groups of moves, in the order given, additions first."""
+def directions(span: Span, add: Ints, remove: Ints, shares: int = 1) -> Iterator[Directions]:
+    """Groups of moves in the order given, additions first; a multiple of `shares` of each kind."""
     done = 0
-    widths = np.cumsum(span.bounds[add + 1] - span.bounds[add]) // _GROUP
-    for group in np.split(add, np.flatnonzero(np.diff(widths)) + 1) if len(add) else ():
-        yield _additions(span, group, slice(done, done + len(group)))
-        done += len(group)
-    for low in range(0, len(remove), _GROUP):
-        group = remove[low : low + _GROUP]
-        yield _removals(span, group, slice(done, done + len(group)))
-        done += len(group)
+    for terms, build in ((add, _additions), (remove, _removals)):
+        if not len(terms):
+            continue
+        widths = span.bounds[terms + 1] - span.bounds[terms]
+        total = int(widths.sum()) + 1
+        count = -(-total // (_GROUP * shares)) * shares
+        labels = (widths.cumsum() - widths // 2) * count // total
+        for group in np.split(terms, np.flatnonzero(np.diff(labels)) + 1):
+            yield build(span, group, slice(done, done + len(group)))
+            done += len(group)
 
 
 def own_axes(span: Span) -> Directions:

@@ -55,7 +55,7 @@ def fit_final(
         _statistics(study, basis, common, eta),
         basis.columns[solution.columns],
         solution.parameters,
-        solution.to_design @ results.cov_params() @ solution.to_design.T,
+        inference.covariance_root(solution, scale, robust),
         _ranges(study, terms),
         smearing,
         (),

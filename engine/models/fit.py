@@ -60,7 +60,7 @@ class Fit:
     # Enough to predict: the intercept, then one for each of `columns`, centred as in the design
     columns: Ints
     parameters: Floats
-    covariance: Floats
+    covariance_root: Floats  # their covariance is its transpose times itself
     ranges: Mapping[str, tuple[float, float]]  # of each number in the model, over the rows used
     smearing: float  # the mean of exp(residual), which takes a log target back to its mean
     inputs: tuple[Input, ...]

@@ -1,8 +1,8 @@
 """Scores the moves of a logistic or Poisson model, each by its converged fit."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,9 +15,13 @@ from .families import Family
 from .likelihood import Likelihood, Optimum
 from .linear import LinearScorer
 from .scorer import Trial
+from .threads import CORES, in_shares
 
 _CONVERGED = 5e-11  # of the intercept's deviance
 _PERFECT = 1e-8  # likewise
+_SHARE_FROM = 2_000  # with fewer rows, threads cost more than they save
+
+_Fitted = tuple[Directions, Floats, Floats]  # a group, its parameters and its deviances
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +46,9 @@ class _Rows:
         weights = self.likelihood.weights
         return axes @ (eta if weights is None else eta * weights)
 
-    def newton(self, axes: Floats, near: Floats) -> Optimum:
-        starts = self.coordinates(axes, near), self.coordinates(axes, self.null.eta)
+    def newton(self, axes: Floats, *near: Floats) -> Optimum:
+        """Starts from whichever of these predictors, or the intercept, fits best within `axes`."""
+        starts = [self.coordinates(axes, eta) for eta in (*near, self.null.eta)]
         return self.likelihood.newton(axes, *starts)
 
 
@@ -107,15 +112,15 @@ class GlmScorer:
 
     def trial(self, add: Ints, remove: Ints) -> Trial:
         terms, deviances = np.concatenate([add, remove]), np.empty(len(add) + len(remove))
-        for group in directions(self.structure.span, add, remove):
-            parameters, deviances[group.places] = self._fit(group)
+        for group, parameters, found in self._fits(add, remove):
+            deviances[group.places] = found
             for term, row in zip(terms[group.places].tolist(), parameters, strict=True):
                 self._tried[term] = group.columns, row
         return Trial(np.maximum(deviances, self._floor), self.structure.trial(add, remove).ranks)
 
     def trial_parameters(self, add: Ints, remove: Ints) -> Iterator[tuple[slice, Ints, Floats]]:
-        for group in directions(self.structure.span, add, remove):
-            yield group.places, group.columns, self._fit(group)[0]
+        for group, parameters, _ in self._fits(add, remove):
+            yield group.places, group.columns, parameters
 
     def move(self, term: int) -> "GlmScorer":
         near = self.optimum.eta
@@ -132,25 +137,36 @@ class GlmScorer:
         optimum = Optimum(found.parameters @ mix, found.eta, found.deviance, found.converged)
         return GlmScorer(self.rows, structure, group.columns, optimum)
 
-    def _fit(self, group: Directions) -> tuple[Floats, Floats]:
+    def _fits(self, add: Ints, remove: Ints) -> list[_Fitted]:
+        def fit_all(groups: Sequence[Directions], progress: Progress) -> list[_Fitted]:
+            rows = replace(self.rows, likelihood=replace(self.rows.likelihood, progress=progress))
+            return [(group, *self._fit(rows, group)) for group in groups]
+
+        shares = CORES if len(self.y) >= _SHARE_FROM else 1
+        groups = list(directions(self.structure.span, add, remove, shares))
+        progress = self.rows.likelihood.progress
+        parts = in_shares(fit_all, groups, progress) if shares > 1 else [fit_all(groups, progress)]
+        return [fitted for part in parts for fitted in part]
+
+    def _fit(self, rows: _Rows, group: Directions) -> tuple[Floats, Floats]:
         """The parameters and deviance after each move; NaN for a fit that did not converge."""
-        mix, axes = self.rows.axes(group)
+        mix, axes = rows.axes(group)
         known, eta = group.known + 1, self.optimum.eta
         turns = np.hstack([np.zeros((len(group.turns), 1)), group.turns])
         allowed = (group.moves[:, None, :] * turns.T) @ turns
         allowed[:, range(known), range(known)] += 1.0
         current = np.zeros(len(axes))
-        current[:known] = self.rows.coordinates(axes[:known], eta)
+        current[:known] = rows.coordinates(axes[:known], eta)
         with np.errstate(all="ignore"):
-            found, deviances = self.rows.likelihood.together(axes, current, eta, allowed)
+            found, deviances = rows.likelihood.together(axes, current, eta, allowed)
         # No addition can fit worse, and no removal worse than the intercept alone.
-        worst = self.rows.null if group.moves.sum() < 0 else self.optimum
-        for place in np.flatnonzero(
-            ~(deviances <= worst.deviance + self.rows.likelihood.tolerance)
-        ):
+        worst = rows.null if group.moves.sum() < 0 else self.optimum
+        for place in np.flatnonzero(~(deviances <= worst.deviance + rows.likelihood.tolerance)):
             sizes, basis = np.linalg.eigh(allowed[place])
             basis = basis[:, sizes > 0.5].T
-            alone = self.rows.newton(basis @ axes, eta)
+            alone = rows.newton(
+                basis @ axes, eta, np.nan_to_num(found[place]).clip(-1e9, 1e9) @ axes
+            )
             found[place] = alone.parameters @ basis
             deviances[place] = alone.deviance if alone.converged else np.nan
         return found @ mix, deviances

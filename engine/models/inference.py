@@ -7,9 +7,11 @@ costs nothing however many there are. A converged GLM is a weighted least-square
 import math
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy.linalg import lapack
 
 from ..core.arrays import Floats, Ints
 from ..core.memory import require_memory
@@ -39,10 +41,14 @@ class Solution:
         parameters[0] += self.shift
         return parameters
 
-    @property
+    @cached_property
+    def inverse(self) -> Floats:
+        return np.asarray(lapack.dtrtri(self.factor)[0])
+
+    @cached_property
     def axes(self) -> Floats:
         """Rows of parameters whose predictors are orthonormal under the working weights."""
-        return np.asarray(np.linalg.solve(self.factor.T, self.to_design.T), dtype=np.float64)
+        return (self.to_design @ self.inverse).T
 
 
 def solve(refit: Refit) -> Solution:
@@ -62,14 +68,16 @@ def solve(refit: Refit) -> Solution:
 
 
 def classical(solution: Solution, df_resid: int) -> Any:
-    from statsmodels.regression.linear_model import OLS
+    from statsmodels.regression.linear_model import OLS, OLSResults
 
     exog = np.vstack([solution.factor, np.zeros(len(solution.factor))])
     endog = exog @ solution.estimates
     endog[-1] = solution.residual
     model = OLS(endog, exog, hasconst=False)
-    model.df_resid = df_resid
-    return model.fit() if solution.residual else model.fit(cov_type="fixed scale", use_t=False)
+    model.df_model, model.df_resid = len(solution.factor) - 1, df_resid
+    # The matrix is triangular and of full rank, which spares statsmodels its decompositions.
+    known = {} if solution.residual else {"cov_type": "fixed scale", "use_t": False}
+    return OLSResults(model, solution.estimates, solution.inverse @ solution.inverse.T, **known)
 
 
 def robust(study: Study, refit: Refit, solution: Solution, eta: Floats, kind: str) -> Any:
@@ -85,6 +93,14 @@ def robust(study: Study, refit: Refit, solution: Solution, eta: Floats, kind: st
     exog = design.dense().T @ solution.to_design
     model = WLS(eta - solution.shift + residuals, exog, weights, hasconst=False)
     return model.fit(cov_type=kind, use_t=study.settings.model == "linear")
+
+
+def covariance_root(solution: Solution, scale: float, robust: Any) -> Floats:
+    """A root keeps the digits that the covariance of nearly collinear columns would lose."""
+    if robust is None:
+        return solution.axes * math.sqrt(scale)
+    sizes, axes = np.linalg.eigh(solution.factor @ robust.cov_params() @ solution.factor.T)
+    return np.asarray((axes * np.sqrt(sizes.clip(0))).T @ solution.axes)
 
 
 def coefficients(

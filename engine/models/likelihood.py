@@ -10,7 +10,7 @@ from .families import Family
 
 _NEWTON_STEPS = 80
 _SHARED_STEPS = 9
-_CACHE_CELLS = 40_000
+_CACHE_CELLS = 64_000
 _RIDGE = 1e-13
 
 
@@ -69,6 +69,13 @@ class Likelihood:
                     break
             else:
                 return Optimum(parameters, eta, deviance, gain <= 1e-7 * deviance + self.tolerance)
+            # Gaining more than foreseen is the mark of separation, where whole steps only creep.
+            while length >= 1 and deviance - lower > 1.15 * gain and length < 16:
+                further = eta + 2 * length * change
+                lowest = float(self.family.deviance(self.y, further, self.weights))
+                if not lowest < lower - self.tolerance / 100:
+                    break
+                length, moved, lower = 2 * length, further, lowest
             parameters, eta, deviance = parameters + length * step, moved, lower
         return Optimum(parameters, eta, deviance, False)
 

@@ -77,7 +77,7 @@ class Projection:
     def rss(self) -> float:
         return float(self.products[-1])
 
-    @property
+    @cached_property
     def coordinates(self) -> Floats:
         """Every column's coordinate along each of the model's orthonormal axes."""
         return self._coordinates.buffer[: len(self.basis)]
@@ -106,8 +106,8 @@ class Projection:
         """What the design columns from `low` up to `high` add together."""
         if low == high:
             return _NOTHING
-        floor = max(self.floor, float(self.reduced.floors[low:high].max()))
-        if self.lengths[low:high].max() <= floor:
+        floor = max(self.floor, self.reduced.floor_of(low, high))
+        if self.lengths[low] <= floor and self.lengths[low:high].max() <= floor:
             return _NOTHING
         if self._axes is not None:
             left = self._off_model(self._off_model(self.reduced.matrix[low:high]))

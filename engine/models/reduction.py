@@ -15,6 +15,8 @@ from ..core.errors import StepforwardError
 from ..core.memory import require_memory
 from ..core.progress import Progress
 from ..prepare.design import Centred, Design
+from ..prepare.tabulated import Tabulated
+from .families import weighted_sum
 from .moments import centre_of_target, cross_products
 
 PERFECT = 1e-13  # a residual this small beside ‖y‖ is rounding
@@ -51,6 +53,14 @@ class Reduced:
     @cached_property
     def floors(self) -> Floats:
         return np.maximum(self.noise, _NEW_BY_ROOT if self.is_root else _NEW_BY_PRODUCTS)
+
+    def floor_of(self, low: int, high: int) -> float:
+        """The highest floor among these columns."""
+        return self._common_floor or float(self.floors[low:high].max())
+
+    @cached_property
+    def _common_floor(self) -> float | None:
+        return float(self.floors[0]) if np.ptp(self.floors) == 0 else None
 
     @cached_property
     def total(self) -> float:
@@ -136,14 +146,14 @@ def triangle(design: Design, y_centre: float, progress: Progress) -> Floats:
     """R of the weighted matrix [1, columns, y − `y_centre`], updated a block of rows at a time."""
     size = len(design.columns) + 2
     factor = np.zeros((size, size), order="F")
-    # LAPACK keeps other threads waiting, so no call may be long.
-    step = int(np.clip(5e8 / size**2, 64, 2048))
+    # This routine keeps other threads waiting, so no call may be long, and sharing gains nothing.
+    step = int(np.clip(5e8 / size**2, 64, 1024))
     for low in range(0, design.size, step):
         progress.update(low / design.size, "Reading the rows with extra care")
         span = slice(low, min(low + step, design.size))
-        block = np.ones((size, span.stop - low))
+        block = np.empty((size, span.stop - low))
+        block[0], block[-1] = 1.0, design.y[span] - y_centre
         design.write(span, block[1:-1])
-        block[-1] = design.y[span] - y_centre
         if design.weights is not None:
             block *= np.sqrt(design.weights[span])
         factor = lapack.dtpqrt(0, min(size, 16), factor, block.T, True, True)[0]
@@ -193,7 +203,6 @@ def _exactly_redundant(
     columns = np.concatenate([basis[involved], rest])
     nulls = reduced.unscale(columns, np.vstack([mixes[involved], -np.eye(len(rest))])).T
     left = np.zeros(len(rest))
-    for span, block in design.only(columns).blocks(progress):
-        squares = (nulls @ block) ** 2
-        left += squares.sum(axis=1) if design.weights is None else squares @ design.weights[span]
+    for span, values in Tabulated(design.only(columns)).mapped(nulls, progress):
+        left += weighted_sum(values.T**2, None if design.weights is None else design.weights[span])
     return bool((left <= max(_NEW_BY_ROOT, reduced.noise[columns].max())).all())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack, null_space
+from scipy.linalg import null_space
 
 from ..core.arrays import Floats, Ints
 from .projection import Projection
@@ -144,8 +144,7 @@ class Span:
                 rows = null_space(needs.T, rcond=1e-8 / np.abs(needs).max()).T @ rows
         if len(rows) <= 1:
             return np.asarray(rows / math.sqrt((rows * rows).sum() or 1.0))
-        packed, reflectors, _, _ = lapack.dgeqrf(rows.T)
-        return np.asarray(lapack.dorgqr(packed, reflectors)[0].T)
+        return np.asarray(np.linalg.qr(rows.T)[0].T, dtype=np.float64)
 
     def twins(self, term: int) -> list[int]:
         """The model's terms that already hold this term's information."""

@@ -12,7 +12,8 @@ from ..core.progress import Progress
 
 Rows = slice | Ints
 UNSEEN = -2  # the code of a level that the rows learnt from did not have
-_BLOCK_CELLS = 400_000  # a block this size stays in the processor's cache
+_BLOCK_CELLS = 1_000_000  # a block this size stays in the processor's cache
+_BLOCK_WORK = 3_000_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,15 +91,21 @@ class Design:
         for column, line in zip(self.columns, out, strict=True):
             column.write(rows, line)
 
-    def spans(self, width: int | None = None) -> list[slice]:
-        """The rows in stretches that suit a block of `width` columns."""
-        step = min(max(_BLOCK_CELLS // ((width or len(self.columns)) + 2), 2048), 32_768)
+    def spans(self, outputs: int = 0) -> list[slice]:
+        """The rows in equal stretches that suit a block; an even number, to share among cores."""
+        width = max(len(self.columns), outputs) + 2
+        # A block's products must not take so long that Stop has to wait.
+        most = min(max(_BLOCK_CELLS // width, min(2560, _BLOCK_WORK // width**2), 256), 32_768)
+        pieces = -(-self.size // most)
+        step = -(-self.size // max(pieces + pieces % 2 * (pieces > 1), 1)) or 1
         return [slice(low, min(low + step, self.size)) for low in range(0, self.size, step)]
 
-    def blocks(self, progress: Progress) -> Iterator[tuple[slice, Floats]]:
+    def blocks(
+        self, progress: Progress, spans: Sequence[slice] | None = None
+    ) -> Iterator[tuple[slice, Floats]]:
         """Each block has a row of ones, then a row for each column. Its memory is used again."""
-        spans = self.spans()
-        buffer = np.empty((len(self.columns) + 1, spans[0].stop if spans else 0))
+        spans = spans or self.spans()
+        buffer = np.empty((len(self.columns) + 1, spans[0].stop - spans[0].start if spans else 0))
         for span in spans:
             progress.check()
             block = buffer[:, : span.stop - span.start]
@@ -112,9 +119,10 @@ class Design:
         self.write(slice(0, self.size), block[1:])
         return block
 
-    def times(self, parameters: Floats, progress: Progress) -> Floats:
-        """The linear predictor for each row of `parameters`, whose first entry is the intercept."""
-        result = np.empty((*parameters.shape[:-1], self.size))
-        for span, block in self.blocks(progress):
-            result[..., span] = parameters @ block
-        return result
+
+def joined(parts: Sequence[Design]) -> Design:
+    """The rows of several designs that were taken from the same one."""
+    rows = np.concatenate([part.rows for part in parts if part.rows is not None])
+    weights = [part.weights for part in parts if part.weights is not None]
+    y = np.concatenate([part.y for part in parts])
+    return Design(parts[0].columns, rows, y, np.concatenate(weights) if weights else None)

@@ -53,6 +53,7 @@ class Source:
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
         self._series: dict[str, pd.Series[Any]] = {}
+        self._kinds: dict[str, str] = {}
         self._numbers: dict[str, Numbers] = {}
         self._levels: dict[str, Levels] = {}
 
@@ -62,7 +63,9 @@ class Source:
         return self._series[name]
 
     def kind(self, name: str) -> str:
-        return kind_of(self.series(name))
+        if name not in self._kinds:
+            self._kinds[name] = kind_of(self.series(name))
+        return self._kinds[name]
 
     def numbers(self, name: str) -> Numbers:
         """A date counts as the days since 1970."""

@@ -22,7 +22,9 @@ from ..models.problem import Problem, with_terms
 from ..models.reduction import reduce
 from ..models.refit import Study
 from ..models.scorer import Scorer
+from ..models.threads import in_shares
 from ..prepare.design import Design
+from ..prepare.tabulated import Tabulated, predictors
 from .assessment import Chance
 
 LEVEL = 0.05
@@ -67,7 +69,7 @@ def chance_line(
         model, working = entry.model, design
         if draws is None or place % stride == 0:
             columns, parameters = model.parameters()
-            eta = design.only(columns).times(parameters, progress)
+            eta = predictors(design.only(columns), parameters, progress)
             weights, residuals = study.working(design, eta)
             if isinstance(model, GlmScorer):
                 working = replace(design, y=residuals, weights=weights)
@@ -95,13 +97,21 @@ def _draw(
     random.permuted(shuffles, axis=1, out=shuffles)
     rotations = sliding_window_view(np.hstack([shuffles, shuffles]), size, axis=1)
     which, steps = np.arange(count) % len(shuffles), random.integers(size, size=count)
-    sums = np.zeros((len(design.columns) + 1, count))
-    for span, block in design.blocks(progress):
-        if design.weights is not None:
-            block *= np.sqrt(design.weights[span])
-        for low in range(0, block.shape[1], 1024):
-            rows = slice(span.start + low, min(span.start + low + 1024, span.stop))
-            sums += block[:, low : low + 1024] @ rotations[which, steps, rows].T
+    parts = Tabulated(design)
+
+    def add_up(spans: Sequence[slice], progress: Progress) -> Floats:
+        sums = np.zeros((len(design.columns) + 1, count))
+        for span, block in parts.numbers.blocks(progress, spans):
+            draws = rotations[which, steps, span].T
+            if design.weights is not None:
+                draws *= np.sqrt(design.weights[span, None])
+            sums[parts.dense] += block @ draws
+            by_row = np.ascontiguousarray(draws) if parts.tallies else draws
+            for tally in parts.tallies:
+                sums[tally.places] += tally.sums(span, by_row, None)
+        return sums
+
+    sums = np.sum(in_shares(add_up, parts.numbers.spans(count), progress), axis=0)
     products = (sums[1:] - np.outer(reduced.means[:-1], sums[0])) / reduced.scales[:-1, None]
     return _Draws(products, residuals @ residuals - sums[0] ** 2 / reduced.weight)
 

@@ -1,6 +1,7 @@
 """How often each term is selected again on a random half of the rows."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..models.moments import centre_of_target, cross_products
 from ..models.problem import set_up
 from ..models.reduction import Reduced, from_products, vouch_for
 from ..models.refit import Study
-from ..prepare.design import Design
+from ..prepare.design import Design, joined
 from ..search.ranking import rank_terms
 from .assessment import Stability
 from .repeats import repeat
@@ -39,11 +40,11 @@ def _halves(
             yield design.take(share_held_out(design.size, 0.5, random, strata)[0]), None
         return
     labels, centre = deal(design.size, blocks, random, strata), centre_of_target(design)
-    members = [np.flatnonzero(labels == block) for block in range(blocks)]
-    products = np.array([cross_products(design.take(rows), centre, progress) for rows in members])
+    members = [design.take(np.flatnonzero(labels == block)) for block in range(blocks)]
+    products = np.array([cross_products(member, centre, progress) for member in members])
     for _ in range(SUBSAMPLES):
         chosen = random.permutation(blocks) < blocks // 2
-        half = design.take(np.concatenate([members[block] for block in np.flatnonzero(chosen)]))
+        half = joined(list(compress(members, chosen)))
         reduced = from_products(np.tensordot(chosen, products, 1), half, centre)
         yield half, vouch_for(reduced, half, progress, whole.rank)
 

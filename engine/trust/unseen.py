@@ -11,6 +11,7 @@ from ..models.problem import set_up
 from ..models.refit import Study
 from ..prepare.design import Design
 from ..prepare.recipe import learn_recipe
+from ..prepare.tabulated import predictors
 from .assessment import Unseen
 from .repeats import repeat
 
@@ -73,7 +74,7 @@ def predictions(study: Study, split: Split, iterations: int, progress: Progress)
     for row, number in zip(parameters, numbers, strict=True):
         columns, values = fits[number]
         row[np.append(0, np.searchsorted(used, columns) + 1)] = values
-    return recipe.design(source, judging, used).times(parameters, progress)
+    return predictors(recipe.design(source, judging, used), parameters, progress)
 
 
 def score_unseen(

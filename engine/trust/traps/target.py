@@ -76,8 +76,9 @@ def parts_of_target(
             one = len(names) == 1
             text = (
                 f"{quoted(names)} alone {'explains' if one else 'explain'} {percent(share)} of "
-                f'"{study.settings.target}". If it is worked out from {"that" if one else "those"}, '
-                "as revenue is from units and price, the model says nothing new."
+                f'"{study.settings.target}". If it is worked out from '
+                f"{'that' if one else 'those'}, as revenue is from units and price, the model "
+                "says nothing new."
             )
             remedy = Remedy(f"Leave out {quoted(names)}", untick=names)
             remedies = (remedy,) if len(names) < len(study.recipe.encodings) else ()

@@ -34,9 +34,14 @@ def stepforward(monkeypatch, capsys):
 
 
 def test_every_setting_has_an_option():
-    given = parse(
-        ["run", "f", "--target", "y", "--candidates", "a", "--categorical", "a", "--numeric", "b", "--references", "g=p", "--group-rare", "g=5", "--split-levels", "--missing", "keep", "--interactions", "--squares", "--curved", "a", "--weights", "w", "--model", "logistic", "--event", "1", "--method", "best", "--criterion", "bic", "--force", "a", "--p-enter", ".1", "--p-remove", ".2", "--folds", "3", "--holdout-share", ".5", "--holdout-column", "h", "--seed", "1", "--max-terms", "2", "--min-gain", "1", "--full-path", "--final-iteration", "1", "--moves", "step", "add:a:b", "--pause", "--robust", "--fold-group", "g", "--fold-time", "t", "--missing-code", "-200", "--derive", "log", "y", "--range", "a", "-1.5", "any", "--keep", "g", "p", "q"]
-    )
+    line = """run f --target y --candidates a --categorical a --numeric b --references g=p
+        --group-rare g=5 --split-levels --missing keep --interactions --squares --curved a
+        --weights w --model logistic --event 1 --method best --criterion bic --force a
+        --p-enter .1 --p-remove .2 --folds 3 --holdout-share .5 --holdout-column h --seed 1
+        --max-terms 2 --min-gain 1 --full-path --final-iteration 1 --moves step add:a:b --pause
+        --robust --fold-group g --fold-time t --missing-code -200 --derive log y
+        --range a -1.5 any --keep g p q"""
+    given = parse(line.split())
     assert {field.name for field in fields(Settings)} <= set(vars(given))
     assert given.moves == [Move("step"), Move("add", "a:b")]
     assert given.steps == [
