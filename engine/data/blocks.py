@@ -1,0 +1,236 @@
+"""Parses the body of a text file in blocks, on several threads that do not hold the GIL."""
+
+import io
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import zip_longest
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from ..core.arrays import Floats
+from ..core.errors import StepforwardError
+from ..core.progress import Progress
+from .cells import Cells, Text, matches
+from .dialect import Dialect
+from .findings import file_rows
+from .grid import result_of
+from .limits import LONGEST_ROW
+
+NUMBER, MOMENT = pa.float64(), pa.timestamp("us")
+LEVELS, WORDS = pa.dictionary(pa.int32(), pa.string()), pa.large_string()
+BLOCK = 1 << 21
+_THREADS = min(os.cpu_count() or 1, 8)
+
+
+def split(stream: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
+    """The file as UTF-8, in blocks that end between rows."""
+    text = None if encoding == "utf-8" else io.TextIOWrapper(stream, encoding, newline="")
+    rest = b""
+    try:
+        while fresh := text.read(size).encode() if text else stream.read(size):
+            end = _last_break(rest, fresh) if len(fresh) >= size else 0
+            if end:
+                yield rest + memoryview(fresh)[:end]
+                rest = b""
+            rest += fresh[end:]
+            if len(rest) > LONGEST_ROW:
+                raise StepforwardError(
+                    f"A row of the file is longer than the limit of {LONGEST_ROW // 10**6} MB. "
+                    "Check that it is a table with one row on each line."
+                )
+    finally:
+        if text and not stream.closed:
+            text.detach()
+    if rest:
+        # Old Windows programs end a file with Ctrl-Z.
+        yield rest.removesuffix(b"\x1a")
+
+
+def _last_break(rest: bytes, fresh: bytes) -> int:
+    """Just past the last line end outside quotes; with unpaired quotes, past the last of all."""
+    newline = b"\n" if b"\n" in fresh else b"\r"
+    last = end = fresh.rfind(newline, 0, -1) + 1
+    inside = rest.count(b'"')
+    if b'"' in fresh:
+        inside += np.count_nonzero(np.frombuffer(fresh, np.uint8, end) == ord('"'))
+    while end and inside % 2:
+        earlier = fresh.rfind(newline, 0, end - 1) + 1
+        inside -= fresh.count(b'"', earlier, end)
+        end = earlier
+    return end or last
+
+
+@dataclass(frozen=True, eq=False)
+class _Parsed:
+    size: int  # bytes
+    rows: int = 0
+    numbers: Floats | None = None  # a line for each column of numbers
+    others: Sequence[pa.Array] = ()
+    ragged: dict[int, int] = field(default_factory=dict)
+    unfit: frozenset[int] = frozenset()  # columns that are not of the type expected
+    unclosed: int | None = None
+
+
+@dataclass(frozen=True)
+class Parser:
+    """`types` are guesses from the first rows. A column that breaks its guess is read as text."""
+
+    dialect: Dialect
+    types: tuple[pa.DataType, ...]
+    decimal: str
+    markers: tuple[str, ...]
+    above: int
+
+    def read(
+        self, blocks: Iterable[bytes], size: int, progress: Progress
+    ) -> "tuple[list[Cells], dict[int, int]] | Parser":
+        """The columns and the ragged rows, or else the parser to try again with."""
+        numbers = np.empty((len(self._numeric), 0))
+        others: list[Sequence[pa.Array]] = []
+        ragged, unfit, rows, done = dict[int, int](), set[int](), 0, 0
+        for part in self._parse_all(blocks, progress):
+            if part.unclosed is not None:
+                raise StepforwardError(
+                    f"A quotation mark in {file_rows([self.above + rows + part.unclosed])} is "
+                    "never closed, so the rows after it cannot be told apart. Remove or double it."
+                )
+            done += part.size
+            end = rows + part.rows
+            unfit |= part.unfit
+            if part.numbers is not None and not unfit:
+                if end > numbers.shape[1]:
+                    # Room for the rows that the rest of the file promises; pages never written
+                    # to cost nothing.
+                    room = np.empty((len(numbers), int(end * max(size / done, 1) * 1.25)))
+                    room[:, :rows] = numbers[:, :rows]
+                    numbers = room
+                numbers[:, rows:end] = part.numbers
+                others.append(part.others)
+                ragged |= {rows + row: cells for row, cells in part.ragged.items()}
+            rows = end
+            progress.update(min(done / size, 1), "Reading")
+        if unfit:
+            types = (LEVELS if at in unfit else kind for at, kind in enumerate(self.types))
+            return replace(self, types=tuple(types))
+
+        lines, pieces = iter(numbers[:, :rows]), zip(*others, strict=True)
+        columns: list[Cells] = []
+        for kind in self.types if rows else ():
+            progress.check()
+            if kind == NUMBER:
+                columns.append(next(lines))
+            else:
+                cells = pa.chunked_array(next(pieces), kind)
+                columns.append(cells.to_numpy() if kind == MOMENT else Text.of(cells))
+        return columns, ragged
+
+    @cached_property
+    def _numeric(self) -> list[int]:
+        return [at for at, kind in enumerate(self.types) if kind == NUMBER]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return list(map(str, range(len(self.types))))
+
+    def _parse_all(self, blocks: Iterable[bytes], progress: Progress) -> Iterator[_Parsed]:
+        pool = ThreadPoolExecutor(_THREADS)
+        waiting: deque[Future[_Parsed]] = deque()
+        try:
+            for block in filter(None, blocks):
+                waiting.append(pool.submit(self._parse, block))
+                if len(waiting) > _THREADS + 1:
+                    yield result_of(waiting.popleft(), progress.quiet())
+            while waiting:
+                yield result_of(waiting.popleft(), progress.quiet())
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _parse(self, raw: bytes) -> _Parsed:
+        block = self.dialect.prepare(raw) or b"\n"
+        ragged: dict[int, int] = {}
+        quoted = b'"' in block
+        # Arrow would keep a quotation mark that follows a space as part of the cell.
+        spaced = quoted and f'{self.dialect.separator} "'.encode() in block
+        batch = None if spaced else self._by_arrow(block, self.types)
+        if batch is None:
+            texts = (WORDS,) * len(self.types)
+            batch = None if spaced else self._by_arrow(block, texts)
+            if batch is None:
+                batch, ragged = self._by_python(block.decode())
+        if quoted and (row := self._unclosed(block, batch.num_rows)) is not None:
+            return _Parsed(len(raw), unclosed=row)
+
+        columns = [self._cast(*pair) for pair in zip(batch.columns, self.types, strict=True)]
+        if unfit := frozenset(at for at, column in enumerate(columns) if column is None):
+            return _Parsed(len(raw), batch.num_rows, unfit=unfit)
+        numbers = np.empty((0, batch.num_rows))
+        if self._numeric:
+            chosen = [columns[at] for at in self._numeric]
+            table = pa.record_batch(chosen, names=self._names[: len(chosen)])
+            numbers = table.to_tensor(null_to_nan=True, row_major=False).to_numpy().T
+        others = [cells for cells, kind in zip(columns, self.types, strict=True) if kind != NUMBER]
+        return _Parsed(len(raw), batch.num_rows, numbers, others, ragged)
+
+    def _by_arrow(self, block: bytes, types: Sequence[pa.DataType]) -> pa.RecordBatch | None:
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.BufferReader(block),
+                pyarrow.csv.ReadOptions(
+                    use_threads=False, block_size=len(block) + 1, column_names=self._names
+                ),
+                pyarrow.csv.ParseOptions(delimiter=self.dialect.separator, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict(zip(self._names, types, strict=True)),
+                    null_values=["", *self.markers],
+                    decimal_point=self.decimal,
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        return table.combine_chunks().to_batches()[0]
+
+    def _by_python(self, text: str) -> tuple[pa.RecordBatch, dict[int, int]]:
+        """Slower, but it takes rows of any length."""
+        width = len(self.types)
+        rows, _ = self.dialect.rows(text)
+        ragged = {
+            at: len(row)
+            for at, row in enumerate(rows)
+            if len(row) < width or "".join(row[width:]).strip()
+        }
+        lines = zip_longest([""] * width, *(row[:width] for row in rows), fillvalue="")
+        return pa.record_batch([pa.array(line[1:], WORDS) for line in lines], self._names), ragged
+
+    def _unclosed(self, block: bytes, rows: int) -> int | None:
+        newline = b"\n" if b"\n" in block else b"\r"
+        lines = np.count_nonzero(np.frombuffer(block, np.uint8)[:-1] == ord(newline)) + 1
+        if lines == rows:
+            return None
+        mark = f"\\x{ord(self.dialect.separator):02x}"
+        cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}\r\n]*)'
+        if matches(pa.array([block]), rf"{cell}(?:[{mark}\r\n]{cell})*")[0]:
+            return None
+        return self.dialect.unclosed_quote(block.decode())
+
+    def _cast(self, cells: pa.Array, kind: pa.DataType) -> pa.Array | None:
+        if cells.type == kind:
+            return cells
+        if kind == LEVELS:
+            return cells.cast(pa.string()).dictionary_encode()
+        cells = pc.utf8_trim_whitespace(cells)
+        cells = pc.if_else(pc.is_in(cells, pa.array(["", *self.markers], WORDS)), None, cells)
+        if kind == NUMBER and self.decimal == ",":
+            # A point would be a thousands mark here, and must not pass.
+            cells = pc.replace_substring(pc.replace_substring(cells, ".", "x"), ",", ".")
+        try:
+            return cells.cast(kind)
+        except pa.ArrowInvalid:
+            return None
