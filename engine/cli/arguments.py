@@ -1,6 +1,7 @@
 """The command line's grammar. Options for the analysis come from the fields of `Settings`."""
 
 import argparse
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import Field, fields
 from typing import Any, NoReturn, get_args
@@ -58,7 +59,7 @@ def _shape(field: Field[Any]) -> dict[str, Any]:
 
 def _bound(text: str) -> float | str | None:
     try:
-        return float(text)
+        return float(text) if math.isfinite(float(text)) else None
     except ValueError:
         return None if text == "any" else text
 

@@ -71,16 +71,16 @@ def run_command(options: Options, export: Exporter) -> str:
         project = open_project(Path(file))
         table, earlier, run = project.table, project.runs, _saved_run(project)
         settings = run.settings if run else project.settings
-        if settings is None and "target" not in changes:
+        if not settings.target and "target" not in changes:
             raise StepforwardError("The project has no target yet. Name one with --target.")
         if "data" in options:
             table, earlier = _read(options["data"], options), ()
-            settings = settings and for_new_data(table, settings)
-        if settings is not None and "steps" in changes:
+            settings = for_new_data(table, settings) if settings.target else settings
+        if "steps" in changes:
             changes["steps"] = [*settings.steps, *changes["steps"]]
         if "model" in changes:
             changes = {"criterion": None, "event": None} | changes
-        settings = make_settings((vars(settings) if settings else {}) | changes)
+        settings = make_settings(vars(settings) | changes)
         if run is None or changes or "data" in options:
             saved, run = run, add_advice(table, finished(table, settings))
             comparison = side_by_side([saved, run]) if saved and "data" in options else None
