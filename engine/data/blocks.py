@@ -60,7 +60,7 @@ def _last_break(rest: bytes, fresh: bytes) -> int:
     last = end = fresh.rfind(newline, 0, -1) + 1
     inside = rest.count(b'"')
     if b'"' in fresh:
-        inside += np.count_nonzero(np.frombuffer(fresh, np.uint8, end) == ord('"'))
+        inside += int(np.count_nonzero(np.frombuffer(fresh, np.uint8, end) == ord('"')))
     while end and inside % 2:
         earlier = fresh.rfind(newline, 0, end - 1) + 1
         inside -= fresh.count(b'"', earlier, end)
@@ -186,7 +186,9 @@ class Parser:
                 pyarrow.csv.ReadOptions(
                     use_threads=False, block_size=len(block) + 1, column_names=self._names
                 ),
-                pyarrow.csv.ParseOptions(delimiter=self.dialect.separator, ignore_empty_lines=False),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.dialect.separator, ignore_empty_lines=False
+                ),
                 pyarrow.csv.ConvertOptions(
                     column_types=dict(zip(self._names, types, strict=True)),
                     null_values=["", *self.markers],

@@ -21,7 +21,7 @@ def kind_of(series: pd.Series) -> Kind:
 def label_of(value: object) -> str:
     """A value as people would write it: 4 and not 4.0, a date without its midnight."""
     if isinstance(value, float | np.floating):
-        return str(int(value)) if abs(value) < 1e16 and value == int(value) else str(value)
+        return str(int(value)) if abs(float(value)) < 1e16 and value == int(value) else str(value)
     if isinstance(value, pd.Timestamp):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
@@ -30,7 +30,7 @@ def label_of(value: object) -> str:
 def levels_of(series: pd.Series) -> tuple[Codes, tuple[str, ...]]:
     """Each row's place among the levels that occur, or -1 for a gap, and the levels in order."""
     if isinstance(series.dtype, pd.CategoricalDtype):
-        codes, values = series.array.codes, series.dtype.categories  # type: ignore[attr-defined]
+        codes, values = series.array.codes, series.dtype.categories
         present = np.zeros(len(values) + 1, dtype=bool)
         present[codes] = True
         places = np.flatnonzero(present[:-1])

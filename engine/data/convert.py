@@ -53,7 +53,7 @@ class Converter:
         if set(markers) & set(ERRORS):
             self.findings.share("error_cells", "spreadsheet errors count as missing.", name)
         text = cells.without(marked)
-        plan = Conversion(name, place, "number", _gaps(markers))
+        plan = Conversion(name, place, "number", _gaps(markers), from_text=True)
         if not len(text.values):
             return np.full(len(text), np.nan), plan
 
@@ -79,12 +79,12 @@ class Converter:
             return None
         self._name_strays(text, strays, plan.name, "number")
         self._explain(text, read, plan.name)
-        # Without rewriting, what is not a number can never be taken for one.
-        swaps = (*plan.swaps, *_gaps(text.some(strays)), *read.exceptions.items())
-        patterns = tuple(read.patterns)
-        if read.exceptions and read.decimal == "," and (",", ".") not in patterns:
-            patterns += ((",", "."),)
-        plan = replace(plan, swaps=swaps if patterns or read.exceptions else (), patterns=patterns)
+        plan = replace(
+            plan,
+            swaps=plan.swaps + _gaps(text.some(strays)),
+            patterns=tuple(read.patterns),
+            repeatable=not read.mixed,
+        )
         return self._finish_numbers(text.spread(read.numbers, np.nan), plan)
 
     def _dates(self, text: Text, plan: Conversion) -> tuple[Column, Conversion] | None:
@@ -107,12 +107,16 @@ class Converter:
         return text.spread(read.moments, "NaT"), replace(
             plan,
             kind="date",
-            swaps=_gaps(text.some(strays)),
+            swaps=plan.swaps + _gaps(text.some(strays)),
             patterns=tuple(read.patterns),
             day_first=bool(read.day_first),
+            # pandas would put the day before the month in 2024-01-02 as well.
+            repeatable=not (read.day_first and matches(text.values, r"\d{4}.*").any()),
         )
 
-    def _mostly(self, text: Text, strays: Bools, values: NDArray[Any], name: str, noun: str) -> bool:
+    def _mostly(
+        self, text: Text, strays: Bools, values: NDArray[Any], name: str, noun: str
+    ) -> bool:
         """Whether the odd cells are slips among values, not levels such as "2+" beside 0 and 1."""
         if not strays.any():
             return True
@@ -128,8 +132,8 @@ class Converter:
         example = excerpt(text.values[int(np.argmax(strays))].as_py())
         self.findings.add(
             "mixed_column",
-            f'"{name}" is read as a category: {count(odd, "cell")} of {total:,}, such as {example}, '
-            f"are not {noun}s. If they mean missing, add them to the missing markers.",
+            f'"{name}" is read as a category: {count(odd, "cell")} of {total:,}, such as '
+            f"{example}, are not {noun}s. If they mean missing, add them to the missing markers.",
             name,
             caution=varied,
         )
@@ -143,7 +147,11 @@ class Converter:
                 for row in rows[:3]
             ]
             more = [f"{len(rows) - 3:,} more"] if len(rows) > 3 else []
-            verdict = f"is not a {noun}, so it counts" if len(rows) == 1 else f"are not {noun}s, so they count"
+            verdict = (
+                f"is not a {noun}, so it counts"
+                if len(rows) == 1
+                else f"are not {noun}s, so they count"
+            )
             self.findings.add(
                 "stray_cells",
                 f'In "{name}", {listing(cells + more)} {verdict} as missing.',
@@ -163,7 +171,7 @@ class Converter:
                 name,
                 caution=True,
             )
-        if read.exceptions:
+        if read.mixed:
             share("mixed_marks", "both the point and the comma serve as decimal marks.", name)
         if NEGATIVE in read.patterns:
             share("negatives", "numbers such as (5) or 5- are read as negative.", name)
@@ -191,7 +199,9 @@ class Converter:
             self.findings.share("infinite", "infinite values count as missing.", plan.name)
             blanks += [math.inf, -math.inf]
         if blanks:
-            return np.where(np.isin(values, blanks), np.nan, values), replace(plan, blanks=tuple(blanks))
+            return np.where(np.isin(values, blanks), np.nan, values), replace(
+                plan, blanks=tuple(blanks)
+            )
         if values.dtype.kind == "f" and all(map(float.is_integer, values[:8].tolist())):
             with np.errstate(invalid="ignore"):
                 whole = values.astype(np.int64)

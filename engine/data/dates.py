@@ -69,7 +69,11 @@ def read_dates(values: pa.Array, chosen: bool | None, likely: bool) -> Dates:
 
 
 def _order(
-    days: pa.Array, first: NDArray[np.intp], second: NDArray[np.intp], chosen: bool | None, likely: bool
+    days: pa.Array,
+    first: NDArray[np.intp],
+    second: NDArray[np.intp],
+    chosen: bool | None,
+    likely: bool,
 ) -> tuple[bool, str | None]:
     if chosen is not None:
         return chosen, None

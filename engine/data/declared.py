@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import infer_dtype
 
 from ..core.progress import Progress
 from ..core.text import listing
@@ -41,7 +42,8 @@ def read_parquet(path: Path, job: Job) -> Grid:
                 require_room(rows, columns, 24 * rows * columns)
                 table = file.read()
         # Without pandas' own metadata, a stored index is a column like any other.
-        return as_table(table.to_pandas(ignore_metadata=True)).frame
+        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True)
+        return frame
 
     return _grid(stoppable(load, job.progress), {}, {}, job)
 
@@ -61,7 +63,7 @@ def read_statistical(path: Path, job: Job) -> Grid:
             return read(stream, row_limit=job.most_rows or 0, encoding=encoding)
 
     frame, meta = stoppable(load, job.progress)
-    return _grid(as_table(frame).frame, meta.column_names_to_labels, meta.variable_value_labels, job)
+    return _grid(frame, meta.column_names_to_labels, meta.variable_value_labels, job)
 
 
 class _Watched(io.BufferedReader):
@@ -76,21 +78,27 @@ class _Watched(io.BufferedReader):
 
 
 def _grid(
-    frame: pd.DataFrame,
+    raw: pd.DataFrame,
     descriptions: Mapping[str, str | None],
     value_labels: Mapping[str, Mapping[Any, str]],
     job: Job,
 ) -> Grid:
     columns: list[Cells] = []
     levels = {}
+    frame = stoppable(lambda: as_table(raw).frame, job.progress.quiet())
+    reworked = {place for place, (_, series) in enumerate(raw.items()) if _is_exotic(series)}
     for place, name in enumerate(frame.columns):
         job.progress.update(0.5 + 0.4 * place / frame.shape[1], "Reading")
         series = frame[name]
         if name in value_labels and (named := _levels(series, value_labels[name], job)):
             levels[place] = named
+            if kind_of(series) != "number":
+                reworked.add(place)
         if kind_of(series) == "category" or place in levels:
             codes, labels = levels_of(series)
-            values = pa.array([levels.get(place, {}).get(each, each) for each in labels], pa.string())
+            values = pa.array(
+                [levels.get(place, {}).get(each, each) for each in labels], pa.string()
+            )
             places = pa.array(codes.astype(np.int32), mask=codes < 0)
             columns.append(Text.of(pa.DictionaryArray.from_arrays(places, values)))
         else:
@@ -100,7 +108,17 @@ def _grid(
     shown = frame.head(job.most_rows or 0).astype(object).fillna("")
     job.head = [names, *([label_of(cell) for cell in row] for row in shown.to_numpy())]
     convention = Convention(",", chosen=job.options.decimal)
-    return Grid(columns, Header(0, 0, names, units), convention, declared=True, levels=levels)
+    header = Header(0, 0, names, units)
+    return Grid(columns, header, convention, declared=True, levels=levels, reworked=reworked)
+
+
+def _is_exotic(series: pd.Series) -> bool:
+    """Whether `as_table` does more to the column than a cast: durations, zones, lists."""
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return bool(series.dtype.categories.dtype != "str")
+    if series.dtype == object:
+        return infer_dtype(series.dropna().head()) in ("mixed", "bytes", "timedelta")
+    return series.dtype.kind == "m" or isinstance(series.dtype, pd.DatetimeTZDtype)
 
 
 def _levels(series: pd.Series, labels: Mapping[Any, str], job: Job) -> dict[str, str]:

@@ -137,7 +137,11 @@ def _first_lines(blocks: Iterator[bytes], before: int) -> tuple[list[bytes], int
             found = sum(map(line.count, b",;\t|")) or line.count(b" ")
             if len(lines) > before:
                 cells, wide = cells + found, wide + bool(found and line.strip(b",;\t| \r\n"))
-            if wide >= HEAD_ROWS or (cells > _HEAD_CELLS and wide > 20) or len(lines) > 5_000 + before:
+            if (
+                wide >= HEAD_ROWS
+                or (cells > _HEAD_CELLS and wide > 20)
+                or len(lines) > 5_000 + before
+            ):
                 return lines, mark
     return lines, mark
 
@@ -179,7 +183,9 @@ def _type(sample: Sequence[str], convention: Convention, markers: Sequence[str])
     if all(map(str.isdigit, cells)):
         # Codes of one length, such as postcodes, may show their first leading zero much later.
         lengths = set(map(len, cells))
-        alike = len(lengths) == 1 and 3 <= min(lengths) <= 6 and not all(map(_YEAR.fullmatch, cells))
+        alike = (
+            len(lengths) == 1 and 3 <= min(lengths) <= 6 and not all(map(_YEAR.fullmatch, cells))
+        )
         if alike or any(map(_CODE.fullmatch, cells)):
             return LEVELS
     doubtful = not convention.settled and convention.separator != ","

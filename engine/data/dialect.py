@@ -59,8 +59,10 @@ class Dialect:
     def rows(self, text: str, most: int | None = None) -> tuple[list[list[str]], int]:
         """The first rows, and the number of characters that they take up."""
         stream = io.StringIO(text, newline="")
-        reader = csv.reader(stream, delimiter=self.separator, skipinitialspace=self.separator != " ")
-        rows = []
+        reader = csv.reader(
+            stream, delimiter=self.separator, skipinitialspace=self.separator != " "
+        )
+        rows: list[list[str]] = []
         while len(rows) != most and (row := next(reader, None)) is not None:
             rows.append(row)
         return rows, stream.tell()

@@ -19,7 +19,12 @@ class Findings:
     _shared: dict[Note, list[str]] = field(default_factory=dict)
 
     def add(
-        self, code: str, text: str, *columns: str, caution: bool = False, remedy: Remedy | None = None
+        self,
+        code: str,
+        text: str,
+        *columns: str,
+        caution: bool = False,
+        remedy: Remedy | None = None,
     ) -> None:
         self._notes.append(Note(code, text, columns, caution, (remedy,) if remedy else ()))
 

@@ -39,6 +39,11 @@ _FOREIGN = {
 }
 
 
+def stamp_of(path: Path) -> str:
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
 def format_of(path: Path) -> Format:
     if path.is_dir():
         raise StepforwardError("It is a folder. Choose a file inside it.")

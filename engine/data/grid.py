@@ -1,6 +1,6 @@
 """What each kind of reader hands to the stages that all formats share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from threading import Thread
@@ -42,6 +42,8 @@ class Grid:
     # A file that declares its types has no stray rows, and may name its levels.
     declared: bool = False
     levels: Mapping[int, Mapping[str, str]] = field(default_factory=dict)  # place -> code -> label
+    # The places of the columns that a plain library call would give otherwise.
+    reworked: Collection[int] = ()
 
 
 def result_of(future: Future[T], progress: Progress) -> T:

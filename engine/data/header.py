@@ -160,7 +160,9 @@ class _Survey:
 
     def _series(self, at: int) -> bool:
         """Whether the row's values are names: years, dates over numbers, or an even scale."""
-        values = [cell for cell in self.head[at] if look(cell) == "value"] if at < len(self.head) else []
+        values = (
+            [cell for cell in self.head[at] if look(cell) == "value"] if at < len(self.head) else []
+        )
         if len(values) < 2:
             return False
         if all(map(DATE.fullmatch, values)):

@@ -20,4 +20,6 @@ def require_room(rows: float, columns: int, size: float) -> None:
             f"The table has about {rows:,.0f} rows, and the limit is {MOST_ROWS:,}. "
             "Save a random sample of its rows."
         )
-    require_memory(size, "Reading the table", "Save fewer rows or columns, or close other programs.")
+    require_memory(
+        size, "Reading the table", "Save fewer rows or columns, or close other programs."
+    )

@@ -49,7 +49,7 @@ def marks_of(cell: str) -> str:
     """The decimal marks under which a cell is a number: "", ".", "," or both."""
     if _PLAIN.fullmatch(cell):
         return ".,"
-    if not (_GRAMMARS["."].fullmatch(cell) or cell[:2].isalpha() and cell[-1].isalpha()):
+    if not (_GRAMMARS["."].fullmatch(cell) or (cell[:2].isalpha() and cell[-1].isalpha())):
         for pattern, replacement in _COMPILED:
             cell = pattern.sub(replacement, cell)
     return "".join(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(cell))
@@ -81,9 +81,8 @@ class Convention:
 @dataclass(frozen=True, eq=False)
 class Numerals:
     numbers: Floats  # one for each value; NaN where it is not a number
-    decimal: str = "."
     patterns: list[tuple[str, str]] = field(default_factory=list)
-    exceptions: dict[str, str] = field(default_factory=dict)  # written with the other mark
+    mixed: bool = False  # some values are written with the other decimal mark
     doubt: tuple[str, float] | None = None  # a value that could be read two ways, and as what
 
 
@@ -105,12 +104,10 @@ def read_numbers(values: pa.Array, convention: Convention) -> Numerals:
     others = fits[_OTHER[decimal]] & ~fits[decimal]
     plain, _ = rewritten(clean.filter(others), _TO_POINT[_OTHER[decimal]])
     numbers[others] = _floats(plain)
-    spelt = [repr(number).replace(".", decimal) for number in numbers[others].tolist()]
-    exceptions = dict(zip(values.filter(others).to_pylist(), spelt, strict=True))
 
     first = int(np.argmax(ambiguous))
     doubt = None if sure else (values[first].as_py(), float(numbers[first]))
-    return Numerals(numbers, decimal, patterns + used, exceptions, doubt)
+    return Numerals(numbers, patterns + used, bool(others.any()), doubt)
 
 
 def _floats(values: pa.Array) -> Floats:

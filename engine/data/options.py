@@ -40,6 +40,8 @@ class Conversion:
     patterns: tuple[tuple[str, str], ...] = ()  # regular expressions and their replacements
     blanks: tuple[float, ...] = ()  # numbers that became gaps
     day_first: bool = False
+    from_text: bool = False  # False where the reader itself gave numbers or dates
+    repeatable: bool = True  # whether the fields above say all that was done
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Layout:
     dropped: tuple[int, ...] = ()  # those of them that hold no data, counted from 0
     width: int = 0
     aligned: bool = False  # runs of spaces separate the cells
-    merged: tuple[tuple[int, int, int], ...] = ()  # a column's place, its first and last row
+    stamp: str = ""  # tells whether the file has changed since
     conversions: tuple[Conversion, ...] = ()
 
 

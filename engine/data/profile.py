@@ -38,7 +38,7 @@ def profile(series: pd.Series) -> Profile:
         values = _finite(series)
         # Sorting beats hashing on numbers, and lets other threads run meanwhile.
         values.sort()
-        present, levels = len(values), np.count_nonzero(np.diff(values)) + bool(len(values))
+        present, levels = len(values), int(np.count_nonzero(np.diff(values))) + bool(len(values))
     else:
         present, levels = series.count(), series.nunique()
     return Profile(kind, float(1 - present / max(len(series), 1)), int(levels), omission(series))
@@ -70,7 +70,10 @@ def _level_bars(series: pd.Series) -> tuple[list[str], list[int]]:
     order = np.argsort(-counts, kind="stable")
     top, rest = order[: _BARS - 1], order[_BARS - 1 :]
     names = [labels[place] for place in top]
-    return [*names, f"({count(len(rest), 'other')})"], [*counts[top].tolist(), int(counts[rest].sum())]
+    return [*names, f"({count(len(rest), 'other')})"], [
+        *counts[top].tolist(),
+        int(counts[rest].sum()),
+    ]
 
 
 def _number_bars(values: Floats) -> tuple[list[str], list[int], list[float]]:

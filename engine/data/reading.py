@@ -17,10 +17,10 @@ from .cells import Text, filled
 from .convert import Converter, levels
 from .declared import read_parquet, read_statistical
 from .delimited import check_lengths, read_text
-from .formats import FILE_TYPES, FORMAT_NAMES, format_of
+from .formats import FILE_TYPES, FORMAT_NAMES, format_of, stamp_of
 from .grid import Grid, Job, stoppable
 from .hints import point_out
-from .options import Conversion, ReadOptions, Source
+from .options import Conversion, Layout, ReadOptions, Source
 from .rows import data_rows
 from .table import Table
 
@@ -98,7 +98,7 @@ def _grid(origin: Path | str, job: Job) -> Grid:
     if isinstance(origin, str):
         return read_text(origin, job)
     kind = format_of(origin)
-    job.source = Source(str(origin.resolve()), kind)
+    job.source = Source(str(origin.resolve()), kind, layout=Layout(stamp=stamp_of(origin)))
     if job.options.sheet is not None and kind != "sheet":
         raise StepforwardError(f"It is a {FORMAT_NAMES[kind]} and has no sheets. Name no sheet.")
     if kind == "text":
@@ -131,7 +131,9 @@ def _table(grid: Grid, name: str, job: Job) -> Table:
         check_lengths(grid, kept, job)
 
     titles = dict(enumerate(header.names))
-    columns = dict(enumerate(grid.columns if kept.all() else (cells[kept] for cells in grid.columns)))
+    columns = dict(
+        enumerate(grid.columns if kept.all() else (cells[kept] for cells in grid.columns))
+    )
     columns = {at: cells for at, cells in columns.items() if titles.get(at) or filled(cells).any()}
     names = _names([titles.get(at, "") for at in columns], job, bool(header.names))
 
@@ -144,7 +146,9 @@ def _table(grid: Grid, name: str, job: Job) -> Table:
             values[column], conversion = levels(cells), Conversion(column, place, "category", swaps)
         else:
             values[column], conversion = converter.convert(cells, column, place)
-        conversions.append(conversion)
+        conversions.append(
+            replace(conversion, repeatable=False) if place in grid.reworked else conversion
+        )
     frame = pd.DataFrame(values, copy=False)
     point_out(frame, findings)
 
@@ -172,7 +176,9 @@ def _table(grid: Grid, name: str, job: Job) -> Table:
 
 def _names(titles: list[str], job: Job, has_header: bool) -> list[str]:
     """Names on one line, with none empty and no two alike."""
-    titles = [" ".join(title.split()) if "\n" in title or "\r" in title else title for title in titles]
+    titles = [
+        " ".join(title.split()) if "\n" in title or "\r" in title else title for title in titles
+    ]
     names = unique_names(title or f"Column {place + 1}" for place, title in enumerate(titles))
     changed = [name for name, title in zip(names, titles, strict=True) if name != title]
     if changed and has_header:

@@ -46,7 +46,9 @@ class _Body:
         self.columns, self.header = columns, header
         self.convention, self.findings = convention, findings
         self.texts = {at: cells for at, cells in enumerate(columns) if isinstance(cells, Text)}
-        self.valued = [at for at in range(len(columns)) if at in header.valued or at not in self.texts]
+        self.valued = [
+            at for at in range(len(columns)) if at in header.valued or at not in self.texts
+        ]
         self._numbers: dict[int, Floats] = {}
         # Exact up to 2, which is all that is asked of it.
         self.fill = np.zeros(len(columns[0]), dtype=np.int32)
@@ -59,7 +61,10 @@ class _Body:
 
     @cached_property
     def width(self) -> int:
-        return sum(bool(filled(cells[:1000] if isinstance(cells, np.ndarray) else cells).any()) for cells in self.columns)
+        return sum(
+            bool(filled(cells[:1000] if isinstance(cells, np.ndarray) else cells).any())
+            for cells in self.columns
+        )
 
     def cells(self, row: int) -> list[str]:
         return [cell_at(cells, row) for cells in self.columns]
@@ -127,15 +132,21 @@ class _Body:
         for row in np.flatnonzero(suspects)[:_MOST_SUSPECTS].tolist() if self.texts else []:
             cells = self.cells(row)
             seen = self.looks(cells)
-            heading = self.fill[row] == 1 and self.width > 2 and ("word" in seen or self._apart(row))
-            if seen and "value" not in seen and (heading or look(cells[0]) == "word" and cells[0][0] == "#"):
+            heading = (
+                self.fill[row] == 1 and self.width > 2 and ("word" in seen or self._apart(row))
+            )
+            if (
+                seen
+                and "value" not in seen
+                and (heading or (look(cells[0]) == "word" and cells[0][0] == "#"))
+            ):
                 inside.append(row)
         self.drop(inside, "rows_inside", "text inside the table")
 
     def _apart(self, row: int) -> bool:
         """Whether an empty row comes just before, in a table that is not spaced out throughout."""
         nearby = self.empty[max(row - 5, 0) : row]
-        return bool(nearby.any()) and 3 * np.count_nonzero(self.empty[:row]) < row + 3
+        return bool(nearby.any()) and 3 * int(self.empty[:row].sum()) < row + 3
 
     def _is_remark(self, row: int, sure: bool) -> bool:
         """`sure` says that a remark was found further down."""
@@ -164,7 +175,10 @@ class _Body:
             return
         labelled = np.zeros(len(self.kept), dtype=bool)
         for text in islice(self.texts.values(), 2):
-            if len(text.values) < 50 * _MOST_SUSPECTS and (found := matches(text.values, _SUM)).any():
+            if (
+                len(text.values) < 50 * _MOST_SUSPECTS
+                and (found := matches(text.values, _SUM)).any()
+            ):
                 labelled |= text.spread(found, False)
 
         end = len(rows)
@@ -181,7 +195,7 @@ class _Body:
                 totals = [rows[-1]]
 
         # Subtotals add up the rows since the last one; a total on top adds up all the rest.
-        doubtful, start = [], 0
+        doubtful, start = list[int](), 0
         places = np.flatnonzero(labelled[rows])
         for place in places[:_MOST_SUSPECTS].tolist():
             row = rows[place]

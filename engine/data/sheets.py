@@ -3,7 +3,7 @@
 import datetime
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -33,6 +33,7 @@ from .limits import require_room
 from .numerals import AMBIGUOUS, Convention
 
 _CELL_BYTES = 32  # calamine's, for every cell of the rectangle around the filled ones
+_SMALL = 1_000_000  # bytes
 _STEP = 20_000  # cells between looks at Stop
 
 
@@ -49,8 +50,10 @@ def read_sheet(path: Path, job: Job) -> Grid:
 
     # Rows and columns keep the numbers that the spreadsheet shows.
     most = top + HEAD_ROWS + (job.options.header_row or 0)
-    rows = sheet.iter_rows(preserve_errors=True)
-    first: list[list[Any]] = [[""] * (left + sheet.width - len(row)) + row for row in islice(rows, most)]
+    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    first: list[list[Any]] = [
+        [""] * (left + sheet.width - len(row)) + row for row in islice(rows, most)
+    ]
     job.head = [[tidy(_spell(cell)) for cell in row] for row in first]
     header = find_header(job.head, job.options.header_row, job.findings)
     written = (tidy(cell) for row in first[header.above :] for cell in row if type(cell) is str)
@@ -63,15 +66,24 @@ def read_sheet(path: Path, job: Job) -> Grid:
             line.extend(cells)
         job.progress.update(0.2 + 0.3 * min(len(lines[-1]) / sheet.height, 1), "Reading")
         batch = [] if job.most_rows else list(islice(rows, _STEP // sheet.width + 1))
-    _unmerge(sheet, lines, header, job)
+    reworked = _unmerge(sheet, lines, header)
 
     columns: list[Cells] = []
     for place, line in enumerate(lines):
         job.progress.update(0.5 + 0.4 * place / len(lines), "Reading")
-        columns.append(_cells(line, job) if place >= left else np.full(len(lines[-1]), np.nan))
+        types = set(map(type, line))
+        words = {cell for cell in line if type(cell) is str} - {""} if str in types else set()
+        if place < left:
+            columns.append(np.full(len(lines[-1]), np.nan))
+        elif not words and types <= {float, int, str}:
+            columns.append(np.array([np.nan if cell == "" else cell for cell in line], np.float64))
+        else:
+            columns.append(_text(line, job))
+        if datetime.timedelta in types or (len(types) > 1 and not words <= {*job.markers}):
+            reworked.add(place)
         if line is not lines[-1]:
             line.clear()
-    return Grid(columns, header, convention)
+    return Grid(columns, header, convention, reworked=reworked)
 
 
 def _choose(path: Path, job: Job) -> tuple[str, CalamineSheet]:
@@ -95,7 +107,11 @@ def _choose(path: Path, job: Job) -> tuple[str, CalamineSheet]:
                 break
         else:
             name = max(loaded, key=lambda each: loaded[each].height * loaded[each].width)
-    if others := [each for each in names if each != name and (each not in loaded or loaded[each].height)]:
+        # Empty sheets are not worth a note, but only a small workbook is worth searching for them.
+        if path.stat().st_size < _SMALL:
+            loaded |= {each: _load(book, each) for each in names if each not in loaded}
+    empty = {each for each, sheet in loaded.items() if not sheet.height}
+    if others := [each for each in names if each != name and each not in empty]:
         job.findings.add(
             "sheet", f'Read the sheet "{name}". The workbook also has {quoted(others)}.'
         )
@@ -128,7 +144,9 @@ def _require_room(path: Path) -> None:
                     corners = re.findall(rb'dimension ref="\w+:([A-Z]+)(\d+)"', start)
                     # Formatting alone stretches the stated corner, so then the values are sought.
                     if _area(corners) > 1e8:
-                        corners = re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*[^/]>', start + part.read())
+                        corners = re.findall(
+                            rb'<c r="([A-Z]+)(\d+)"[^>]*[^/]>', start + part.read()
+                        )
                 require_memory(_CELL_BYTES * _area(corners), "Opening it", advice)
 
 
@@ -139,23 +157,21 @@ def _area(cells: Sequence[tuple[bytes, bytes]]) -> int:
     return columns * max((int(cell[1]) for cell in cells), default=0)
 
 
-def _unmerge(sheet: CalamineSheet, lines: list[list[Any]], header: Header, job: Job) -> None:
-    """A cell merged down a column holds for each of its rows."""
-    merged = []
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+def _unmerge(sheet: CalamineSheet, lines: list[list[Any]], header: Header) -> set[int]:
+    """A cell merged down a column holds for each of its rows. Gives the places of such columns."""
+    merged, ranges = set(), None
+    with suppress(MergedCellsNotSupported):
+        ranges = sheet.merged_cell_ranges
+    for (top, left), (bottom, right) in ranges or ():
         first = top - header.above
         if left == right and left < len(lines) and 0 <= first < len(lines[left]):
             last = min(bottom - header.above, len(lines[left]) - 1)
             lines[left][first : last + 1] = [lines[left][first]] * (last + 1 - first)
-            merged.append((left, first, last))
-    job.source = replace(job.source, layout=replace(job.source.layout, merged=tuple(merged)))
+            merged.add(left)
+    return merged
 
 
-def _cells(line: list[Any], job: Job) -> Cells:
-    types = set(map(type, line))
-    if types <= {float, int, str} and not any(cell for cell in line if type(cell) is str):
-        numbers = np.array([np.nan if cell == "" else cell for cell in line], dtype=np.float64)
-        return numbers
+def _text(line: list[Any], job: Job) -> Text:
     pieces = []
     for start in range(0, len(line), _STEP):
         job.progress.check()
