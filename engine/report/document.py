@@ -161,7 +161,7 @@ def _model(run: Run) -> Parts:
 
 def _diagnostics(run: Run) -> Parts:
     yield from (charts.roc(run), charts.calibration(run), grids.confusion(run))
-    yield from (charts.actual_against_predicted(run), charts.residuals(run), charts.qq(run))
+    yield from (charts.actual_against_predicted(run), charts.qq(run), charts.residuals(run))
     yield grids.influential_rows(run)
 
 

@@ -69,8 +69,8 @@ def _number_effect(run: Run, column: str, slope: Coefficient) -> str:
         return f"A gap in {column} goes with {_change(run, slope.estimate)}."
     if source := _logged(run, column):
         return f"10% more {source} goes with {_change(run, slope.estimate * math.log(1.1))}."
-    # The power of ten at or below one standard deviation is a step that the data often takes.
-    step = 10.0 ** math.floor(math.log10(slope.spread)) if slope.spread > 0 else 1.0
+    # The power of ten at or below two standard deviations is a step that the data often takes.
+    step = 10.0 ** math.floor(math.log10(2 * slope.spread)) if slope.spread > 0 else 1.0
     ends = run.fit.ranges.get(column, ()) if run.fit else ()
     if step < 1 and all(float(end).is_integer() for end in ends):
         step = 1.0  # most likely a count or a yes/no, which has no tenths

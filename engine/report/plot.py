@@ -50,8 +50,8 @@ class Rule:
 
     at: float
     upright: bool
-    label: str = ""
-    high: bool = False  # whether an upright rule's label goes at the top, clear of the data
+    label: str = ""  # only an upright rule has one
+    high: bool = False  # whether the label goes at the top, clear of the data
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from engine.report.plot import Axis
 from engine.report.safe import one_line
 
+from ..widgets.guard import guarded
 from .look import Look
 
 _SLANT = math.radians(40)
@@ -51,7 +52,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         self._ticks: list[tuple[float, str]] = []
         self._title = ""
         self._slanted = False
-        self._look = Look.on_paper(1)
+        self._look = Look.on_paper()
 
     def set_down(self, axis: Axis, span: tuple[float, float], room: QRectF, look: Look) -> float:
         """Label a vertical axis, and return the width that it takes."""
@@ -77,10 +78,11 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         widest = max(map(metrics.horizontalAdvance, axis.names), default=0)
         depth = min(room.height() * 0.27, 7 * line)
         title, height, self._slanted = "", line, False
-        if axis.names and widest + 6 <= slot:
-            ticks = _names(axis, metrics, slot)
+        slanted_room = (depth - line / 2) / math.sin(_SLANT)
+        if axis.names and min(widest, max(slanted_room, 3 * line)) + 6 <= slot:
+            ticks = _names(axis, metrics, slot - 4)
         elif axis.names and slot >= 1.25 * line and depth >= 2 * line:
-            ticks = _names(axis, metrics, (depth - line / 2) / math.sin(_SLANT))
+            ticks = _names(axis, metrics, slanted_room)
             longest = max(metrics.horizontalAdvance(text) for _, text in ticks)
             height, self._slanted = longest * math.sin(_SLANT) + line * math.cos(_SLANT), True
         elif axis.names and axis.scale != "whole":
@@ -105,6 +107,7 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
         """The first and last labels reach past the ends of the axis."""
         return QRectF(self.rect().adjusted(-200, -20, 60, 20))
 
+    @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
         view, look, box = self.linkedView(), self._look, self.rect()
         metrics = QFontMetricsF(look.font)
@@ -144,7 +147,10 @@ class ChartAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 def _names(axis: Axis, metrics: QFontMetricsF, width: float) -> list[tuple[float, str]]:
+    """A coefficient is told from its neighbours by its level, at the end, where there is room."""
+    roomy = width > 8 * metrics.height()
+    mode = Qt.TextElideMode.ElideMiddle if roomy else Qt.TextElideMode.ElideRight
     return [
-        (place, metrics.elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, width))
+        (place, metrics.elidedText(one_line(name), mode, width))
         for place, name in enumerate(axis.names)
     ]

@@ -16,9 +16,16 @@ from engine.report.safe import one_line
 
 from .axes import ChartAxis
 from .look import Look
-from .marks import bar_pitch, ends_of, item_for
+from .marks import Strokes, bar_pitch, ends_of, item_for, pen
 
-_SYMBOLS = {"dots": "•", "markers": "●", "rings": "○", "diamonds": "◆", "beams": "■"}
+_SYMBOLS = {
+    "dots": "•",
+    "markers": "●",
+    "rings": "○",
+    "diamonds": "◆",
+    "beams": "■",
+    "dashes": "- -",
+}
 
 
 class Drawer:
@@ -43,7 +50,9 @@ class Drawer:
         self._labelled_to = -math.inf  # where the label of the last upright rule ends, in pixels
 
     def draw(self, chart: Chart | None, size: QSizeF, look: Look, titled: bool = False) -> None:
-        self.view.clear()
+        # ViewBox.clear() would leave in the scene those items that were added without bounds.
+        for item in self.view.childGroup.childItems():
+            self.view.removeItem(item)
         self._band = None
         self._frame.setVisible(chart is not None)
         self._heading.setVisible(chart is not None)
@@ -119,38 +128,28 @@ class Drawer:
         else:
             places = self._down.tick_places()
             x, y = np.tile(across, len(places)), np.repeat(places, 2)
-        if places:
-            self._add(pg.PlotCurveItem(x, y, pen=look.pen(faint, 1), connect="pairs"))
+        self._add(Strokes(x, y, pen(faint, 1), pairs=True))
         floor = down[1] if self.view.yInverted() else down[0]
-        self._add(
-            pg.PlotCurveItem(list(across), [floor] * 2, pen=look.pen(look.colour("context"), 2))
-        )
+        self._add(Strokes(across, [floor] * 2, pen(look.colour("context"), 2)))
 
     def _draw_rule(
         self, rule: Rule, across: tuple[float, float], down: tuple[float, float], look: Look
     ) -> None:
-        if not math.isfinite(rule.at):
-            return
         x, y = ((rule.at,) * 2, down) if rule.upright else (across, (rule.at,) * 2)
-        pen = look.pen(look.colour("guide", 0.8), 1, dashed=True)
-        self._add(pg.PlotCurveItem(list(x), list(y), pen=pen))
+        self._add(Strokes(x, y, pen(look.colour("guide", 0.8), 1, dashed=True)))
         if not rule.label:
             return
-        if rule.upright:
-            # A label goes to the left of its rule, unless the one before or the axis is there.
-            metrics, scale = QFontMetricsF(look.font), self.view.width() / (across[1] - across[0])
-            at = (rule.at - across[0]) * scale
-            left = max(at - metrics.height() - 2, self._labelled_to, 0)
-            left = left if left < at - metrics.height() else max(left, at + 2)
-            self._labelled_to = left + metrics.height()
-            room = self.view.height() - 10
-            text = metrics.elidedText(rule.label, Qt.TextElideMode.ElideRight, room)
-            label = pg.TextItem(text, anchor=(int(rule.high), 0.5), angle=90)
-            x_label = across[0] + (left + metrics.height() / 2) / scale
-            label.setPos(x_label, down[rule.high != self.view.yInverted()])
-        else:
-            label = pg.TextItem(rule.label, anchor=(0, 0.9))
-            label.setPos(across[0], rule.at)
+        # A label goes to the left of its rule, unless the one before or the axis is there.
+        metrics, scale = QFontMetricsF(look.font), self.view.width() / (across[1] - across[0])
+        at, line = (rule.at - across[0]) * scale, metrics.height()
+        left = max(at - line - 2, self._labelled_to, 0)
+        left = left if left < at - line else max(left, at + 2)
+        self._labelled_to = left + line
+        text = metrics.elidedText(rule.label, Qt.TextElideMode.ElideRight, self.view.height() - 6)
+        label = pg.TextItem(text, anchor=(int(rule.high), 0.5), angle=90)
+        label.setPos(
+            across[0] + (left + line / 2) / scale, down[rule.high != self.view.yInverted()]
+        )
         label.setColor(look.colour("guide"))
         label.setFont(look.font)
         self._add(label)

@@ -18,12 +18,12 @@ RATIO = 3  # 288 dots an inch
 _DOTS_A_METRE = 96 / 0.0254
 
 
-def _paint(chart: Chart, device: QPaintDevice, ratio: float, titled: bool) -> None:
+def _paint(chart: Chart, device: QPaintDevice, titled: bool) -> None:
     size = QSize(*chart.size)
     view = pg.GraphicsView(background="white")
     view.resize(size)
     drawer = Drawer(view.scene())
-    drawer.draw(chart, QSizeF(size), Look.on_paper(ratio), titled)
+    drawer.draw(chart, QSizeF(size), Look.on_paper(), titled)
     area = QRectF(0, 0, *chart.size)
     view.setRange(area, padding=0)
     view.scene().prepareForPaint()
@@ -39,7 +39,7 @@ def image_of(chart: Chart, titled: bool = False) -> QImage:
     """Call it on the GUI thread."""
     image = QImage(QSize(*chart.size) * RATIO, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(RATIO)
-    _paint(chart, image, RATIO, titled)
+    _paint(chart, image, titled)
     # So that a word processor pastes it at its true size.
     image.setDotsPerMeterX(round(RATIO * _DOTS_A_METRE))
     image.setDotsPerMeterY(round(RATIO * _DOTS_A_METRE))
@@ -49,7 +49,7 @@ def image_of(chart: Chart, titled: bool = False) -> QImage:
 def drawing_of(chart: Chart) -> QPicture:
     """Lines and text that stay sharp at any size. Call it on the GUI thread."""
     picture = QPicture()
-    _paint(chart, picture, 1, titled=False)
+    _paint(chart, picture, titled=False)
     return picture
 
 
@@ -61,14 +61,14 @@ def png_of(image: QImage) -> bytes:
 
 
 def svg_of(chart: Chart) -> bytes:
-    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    buffer, generator = QBuffer(), QSvgGenerator()
     generator.setOutputDevice(buffer)
     generator.setResolution(96)
     generator.setSize(QSize(*chart.size))
     generator.setViewBox(QRect(0, 0, *chart.size))
     generator.setTitle(chart.title)
     generator.setDescription(chart.caption)
-    _paint(chart, generator, 1, titled=True)
+    _paint(chart, generator, titled=True)
     return bytes(buffer.data().data())
 
 

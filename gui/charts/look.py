@@ -1,9 +1,8 @@
-"""The colours, font and pixel ratio that a chart is drawn with."""
+"""The colours and font that a chart is drawn with."""
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QPalette
 
 from engine.report.plot import Role
 
@@ -17,36 +16,24 @@ class Look:
     background: QColor
     text: QColor
     font: QFont
-    ratio: float  # device pixels for each logical one
 
     @staticmethod
-    def on_screen(palette: QPalette, font: QFont, ratio: float) -> "Look":
+    def on_screen(palette: QPalette, font: QFont) -> "Look":
         small = QFont(font)
         if font.pointSizeF() > 0:
             small.setPointSizeF(font.pointSizeF() * 0.9)
         else:
             small.setPixelSize(font.pixelSize() - 1)
         active, role = QPalette.ColorGroup.Active, QPalette.ColorRole
-        return Look(
-            palette.color(active, role.Base), palette.color(active, role.Text), small, ratio
-        )
+        return Look(palette.color(active, role.Base), palette.color(active, role.Text), small)
 
     @staticmethod
-    def on_paper(ratio: float) -> "Look":
+    def on_paper() -> "Look":
         font = QFont()
         font.setPixelSize(11)
-        return Look(QColor("white"), QColor("#1e293b"), font, ratio)
+        return Look(QColor("white"), QColor("#1e293b"), font)
 
     def colour(self, role: Role, opacity: float = 1.0) -> QColor:
         colour = QColor((_ON_DARK if self.background.lightness() < 128 else _ON_LIGHT)[role])
         colour.setAlphaF(opacity)
         return colour
-
-    def pen(self, colour: QColor, width: float, dashed: bool = False) -> QPen:
-        """A cosmetic pen is measured in device pixels, so it has to be scaled by hand."""
-        pen = QPen(colour, width * self.ratio)
-        pen.setCosmetic(True)
-        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if dashed:
-            pen.setDashPattern([4, 3])
-        return pen

@@ -1,46 +1,73 @@
-"""The graphics item for each kind of series."""
+"""The graphics item for each kind of series.
+
+pyqtgraph's curves and scatters use cosmetic pens and bitmaps, which come out too thin or blurred on
+a dense screen and in exports. These items map the data to logical pixels first, and draw there.
+"""
 
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from engine.core.arrays import Floats
 from engine.report.plot import Series
 
+from ..widgets.guard import guarded
 from .look import Look
 
 
-class Points(pg.GraphicsObject):  # type: ignore[misc]
-    """Round or diamond points of one size, placed in logical pixels.
-
-    pyqtgraph's scatter item is either a blurred bitmap or a slow loop when a chart is exported.
-    """
-
-    def __init__(self, series: Series, size: float, fill: QColor, edge: QPen | None) -> None:
+class _InPixels(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
         super().__init__()
-        finite = np.isfinite(series.x) & np.isfinite(series.y)
-        self._x, self._y = series.x[finite], series.y[finite]
-        self._size, self._fill, self._edge = size, fill, edge
-        self._diamonds = series.kind == "diamonds"
+        self._x, self._y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())
 
+    @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
+        low, high = self.getViewBox().viewRange()[1]
         to_pixels = painter.worldTransform()
-        x = self._x * to_pixels.m11() + to_pixels.dx()
-        y = self._y * to_pixels.m22() + to_pixels.dy()
-        near = (np.abs(x) < 1e5) & (np.abs(y) < 1e5)
-        x, y = x[near], y[near]
+        shown = (self._y >= low) & (self._y <= high)  # an SVG would not clip the others
+        x = self._x[shown] * to_pixels.m11() + to_pixels.dx()
+        y = self._y[shown] * to_pixels.m22() + to_pixels.dy()
         painter.save()
         painter.setWorldMatrixEnabled(False)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.draw(painter, x, y)
+        painter.restore()
+
+    def draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        raise NotImplementedError
+
+
+class Strokes(_InPixels):
+    """A line through all the points, or one between each pair."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike, pen: QPen, pairs: bool = False) -> None:
+        super().__init__(x, y)
+        self._pen, self._pairs = pen, pairs
+
+    def draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        if len(x) > 1:
+            painter.strokePath(pg.arrayToQPath(x, y, "pairs" if self._pairs else "all"), self._pen)
+
+
+class Points(_InPixels):
+    """Round or diamond points of one size."""
+
+    def __init__(self, series: Series, size: float, fill: QColor, edge: QPen | None) -> None:
+        super().__init__(series.x, series.y)
+        self._radius, self._fill, self._edge = size / 2, fill, edge
+        self._diamonds = series.kind == "diamonds"
+
+    def draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
         painter.setPen(self._edge or QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(QBrush(self._fill))
-        radius = self._size / 2
+        painter.setBrush(self._fill)
+        radius = self._radius
         corners = ((radius, 0), (0, radius), (-radius, 0), (0, -radius))
         diamond = QPolygonF([QPointF(*corner) for corner in corners])
         for at in map(QPointF, x.tolist(), y.tolist()):
@@ -48,19 +75,25 @@ class Points(pg.GraphicsObject):  # type: ignore[misc]
                 painter.drawPolygon(diamond.translated(at))
             else:
                 painter.drawEllipse(at, radius, radius)
-        painter.restore()
+
+
+def pen(colour: QColor, width: float, dashed: bool = False) -> QPen:
+    made = QPen(colour, width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dashed:
+        made.setDashPattern([4, 3])
+    return made
 
 
 def item_for(series: Series, look: Look, slot: float) -> Any:
     """`slot` is the width in pixels that each marker has to itself."""
     colour, x, y = look.colour(series.role, series.opacity), series.x, series.y
     size = min(max(slot * 0.6, 3.5), 8.5)
-    halo = QPen(look.background, 1) if size > 6 else None
+    halo = pen(look.background, 1) if size > 6 else None
     match series.kind:
         case "line" | "dashes":
-            dashed = series.kind == "dashes"
-            pen = look.pen(colour, 2 if series.role == "main" else 1.2, dashed)
-            return pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+            width = 2 if series.role == "main" else 1.2
+            return Strokes(x, y, pen(colour, width, dashed=series.kind == "dashes"))
         case "dots":
             return Points(series, min(size, 5), colour, None)
         case "markers":
@@ -68,13 +101,10 @@ def item_for(series: Series, look: Look, slot: float) -> Any:
         case "diamonds":
             return Points(series, size * (1.5 if series.role == "contrast" else 1.15), colour, halo)
         case "rings":
-            return Points(series, size + 7, QColor(Qt.GlobalColor.transparent), QPen(colour, 1.5))
+            return Points(series, size + 7, QColor(Qt.GlobalColor.transparent), pen(colour, 1.5))
         case "spans":
             across = np.column_stack([x, ends_of(series)]).ravel()
-            pen = look.pen(colour, 2)
-            return pg.PlotCurveItem(
-                across, np.repeat(y, 2), pen=pen, connect="pairs", antialias=True
-            )
+            return Strokes(across, np.repeat(y, 2), pen(colour, 2), pairs=True)
         case "beams":
             shape = {"x0": x, "x1": ends_of(series), "y": y, "height": 0.7}
         case "bars":

@@ -1,7 +1,7 @@
 """A chart on screen, with hover, click, copy and save."""
 
-import html
 import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,19 +15,22 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from engine.core.errors import StepforwardError
 from engine.report.plot import Chart, Series
 from engine.report.safe import printable
 
+from ..widgets.basics import label, tooltip
+from ..widgets.dialogs import Dialog, ask_for_file
+from ..widgets.guard import guarded
 from .drawer import Drawer
 from .images import image_of, save_chart
 from .look import Look
 from .marks import bar_pitch, ends_of
 
 _REACH = 9  # how near the pointer must be to a point, in pixels
-_RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.DevicePixelRatioChange)
+_RESTYLED = (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
 
 
 class ChartView(QWidget):
@@ -68,6 +71,8 @@ class ChartView(QWidget):
         if chart is not None:
             self.setAccessibleName(chart.title)
             self.setAccessibleDescription(chart.caption)
+            if chart.y.names:
+                self.setMinimumHeight((len(chart.y.names) + 5) * self.fontMetrics().height())
         self._redraw()
 
     def highlight(self, x: float | None) -> None:
@@ -100,26 +105,28 @@ class ChartView(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._redraw()
 
+    @guarded
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         found = self._nearest(event.position())
         if found and (describe := found[0].describe):
-            text = html.escape(printable(describe(found[1])))
-            tip = f'<qt><p style="white-space:pre">{text}</p></qt>'
+            tip = tooltip(printable(describe(found[1])))
             QToolTip.showText(event.globalPosition().toPoint(), tip, self)
         else:
             QToolTip.hideText()
         keyed = self._key_at(event.position()) is not None
         self.setCursor(Qt.CursorShape.PointingHandCursor if keyed else Qt.CursorShape.ArrowCursor)
 
+    @guarded
     def mousePressEvent(self, event: QMouseEvent) -> None:
         key = self._key_at(event.position())
         if event.button() == Qt.MouseButton.LeftButton and key is not None:
             self.clicked.emit(key)
 
+    @guarded
     def _redraw(self) -> None:
         """A chart on a hidden tab waits until it is shown."""
         if self.isVisible():
-            look = Look.on_screen(self.palette(), self.font(), self.devicePixelRatioF())
+            look = Look.on_screen(self.palette(), self.font())
             self._canvas.setBackground(look.background)
             self._drawer.draw(self.chart, QSizeF(self.size()), look)
             self._drawer.highlight(self._highlighted)
@@ -164,19 +171,11 @@ class ChartView(QWidget):
         if (chart := self.chart) is None:
             return
         name = re.sub(r"[^\w -]+", " ", chart.title).strip()
-        dialog = QFileDialog(self, "Save chart", filter=f"{kind} image (*.{kind.lower()})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(kind.lower())
-        dialog.selectFile(f"{name}.{kind.lower()}")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.fileSelected.connect(lambda path: self._write(chart, Path(path)))
-        dialog.open()
+        start, kinds = Path(f"{name}.{kind.lower()}"), [f"{kind} image (*.{kind.lower()})"]
+        ask_for_file(self, "Save chart", start, kinds, partial(self._write, chart), saving=True)
 
     def _write(self, chart: Chart, path: Path) -> None:
         try:
             save_chart(chart, path)
         except StepforwardError as error:
-            box = QMessageBox(QMessageBox.Icon.Warning, "Save chart", str(error), parent=self)
-            box.setTextFormat(Qt.TextFormat.PlainText)
-            box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            box.open()
+            Dialog(self, "Save chart", label(str(error), wrap=True)).open()

@@ -28,7 +28,12 @@ def _empty_content() -> QMimeData:
 
 
 def _copy(lines: Lines) -> None:
+    put(as_tab_separated(lines), as_html_table(lines))
+
+
+def put(text: str, html: str) -> None:
+    """For a table so large that it was worded on the worker."""
     content = _empty_content()
-    content.setText(as_tab_separated(lines))
-    content.setHtml(as_html_table(lines))
+    content.setText(text)
+    content.setHtml(html)
     QGuiApplication.clipboard().setMimeData(content)

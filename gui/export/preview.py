@@ -8,6 +8,7 @@ from engine.report.formats.paper import Paper
 from engine.report.plot import Chart
 
 from ..charts.images import drawing_of
+from ..widgets.guard import guarded
 from .ink import Drawing, paint
 from .pages import Page
 
@@ -38,9 +39,11 @@ class Preview(QAbstractScrollArea):
                 self.verticalScrollBar().setValue(round(place * self._pitch()))
         self.viewport().update()
 
+    @guarded
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_scroll_bar()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         paper, scale = self._paper, self._scale()
         with QPainter(self.viewport()) as painter:

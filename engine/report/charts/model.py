@@ -87,7 +87,7 @@ def actual_against_predicted(run: Run) -> Chart | None:
         Axis("Actual"),
         (*_cloud(run, found.fitted, found.actual, names), _diagonal(spread.min(), spread.max())),
         caption="The closer the rows lie to the line, the better the fit.",
-        square=True,
+        square=run.settings.model == "linear",  # beside the Q-Q plot
     )
 
 
@@ -106,7 +106,6 @@ def residuals(run: Run) -> Chart | None:
         "Two bands are normal for a yes/no target. Rows far from 0 surprise the model."
         if model == "logistic"
         else "An even band is good. A curve or a funnel means that the model misses something.",
-        square=True,
     )
 
 

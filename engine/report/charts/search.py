@@ -52,7 +52,7 @@ def _heights(run: Run, losses: list[float]) -> _Heights:
     if run.criterion.tests_moves or not len(scores):
         return _Heights(run)
     size, span = np.abs(scores).max(), np.ptp(scores)
-    alike = 0 < span < 1e-4 * size or (size >= 1e5 and span < 0.1 * size)
+    alike = 0 < span < 2e-3 * size or (size >= 1e5 and span < 0.1 * size)
     return _Heights(run, float(scores[0]) if alike else 0.0)
 
 
@@ -72,12 +72,13 @@ def path(run: Run) -> Chart:
         return _around_the_best(run)
     steps = [run.start, *(each for each in run.iterations if each.term is not None)]
     heights = _heights(run, [each.loss for each in steps])
-    marks = [*_path_series(run, steps, heights), *_chance(run, heights)]
-    rules = _thresholds(run)
+    names = _iteration_names(run)
+    across = (-0.5, max(len(names), _FEWEST_SLOTS if run.ending is None else 2) - 0.5)
+    marks = [*_thresholds(run, across), *_chance(run, heights), *_path_series(run, steps, heights)]
     tried = _tried(run, heights)
 
     # A candidate far worse than any model on the path would squash the path flat.
-    kept = np.concatenate([*(each.y for each in marks), [rule.at for rule in rules]])
+    kept = np.concatenate([each.y for each in marks])
     kept, limits, caption = kept[np.isfinite(kept)], None, ""
     if len(kept) and (span := np.ptp(kept)) > 0:
         within = (tried.y >= kept.min() - span) & (tried.y <= kept.max() + span)
@@ -85,14 +86,12 @@ def path(run: Run) -> Chart:
         limits = (float(shown.min()), float(shown.max()))
         caption = "" if within.all() else "Candidates far from the path are off the chart."
 
-    names = _iteration_names(run)
-    slots = max(len(names), _FEWEST_SLOTS if run.ending is None else 2)
     return Chart(
         "Selection path",
-        Axis("Iteration", "whole", names, (-0.5, slots - 0.5)),
+        Axis("Iteration", "whole", names, across),
         heights.axis("that at the start", limits),
         (tried, *marks),
-        (*rules, *_other_stops(run, heights)),
+        tuple(_other_stops(run, heights)),
         caption,
         steps=True,
     )
@@ -168,15 +167,15 @@ def _chance(run: Run, heights: _Heights) -> list[Series]:
     return [Series("spans", x - 0.4, y, "contrast", "Chance line", x + 0.4, describe=describe)]
 
 
-def _thresholds(run: Run) -> list[Rule]:
-    if not run.criterion.tests_moves:
-        return []
-    settings = run.settings
-    limits = {"enter": settings.p_enter, "remove": settings.p_remove}
-    used = {"forward": ["enter"], "backward": ["remove"]}.get(settings.method, list(limits))
-    label = ", ".join(f"{move} at {limits[move]:g}" for move in used)
+def _thresholds(run: Run, span: tuple[float, float]) -> list[Series]:
+    settings, lines = run.settings, list[tuple[str, float, Role]]()
+    if run.criterion.tests_moves and settings.method != "backward":
+        lines.append(("Enters below", settings.p_enter, "guide"))
+    if run.criterion.tests_moves and settings.method != "forward":
+        lines.append(("Leaves above", settings.p_remove, "context"))
     return [
-        Rule(math.log10(limits[move]), False, label if move == used[0] else "") for move in used
+        Series("dashes", np.array(span), np.log10([limit] * 2), role, f"{words} {limit:g}")
+        for words, limit, role in lines
     ]
 
 
@@ -184,12 +183,12 @@ def _other_stops(run: Run, heights: _Heights) -> list[Rule]:
     stopping = defaultdict[int, list[str]](list)
     for name, number in run.other_stops.items():
         if name != run.criterion.name:
-            stopping[number].append(CRITERIA[name].phrase)
+            stopping[number].append(CRITERIA[name].label)
     drawn = np.nan_to_num(heights([each.loss for each in run.path]))
     drawn *= -1 if run.criterion.tests_moves else 1
     low = drawn < drawn.min() / 2 + drawn.max() / 2
     return [
-        Rule(at, True, f"Stop by {', '.join(names)}", high=bool(low[at]))
+        Rule(at, True, f"{', '.join(names)} stop{'s' * (len(names) == 1)}", high=bool(low[at]))
         for at, names in sorted(stopping.items())
     ]
 

@@ -13,6 +13,11 @@ from ..safe import FORMULA_START, printable
 
 MOST_ROWS = 1_048_575  # under the heads
 MOST_COLUMNS = 16_384
+# How text sits in a column of numbers, and in any other.
+SIDES: dict[bool, dict[str, Any]] = {
+    True: {"align": "right"},
+    False: {"align": "left", "indent": 1},
+}
 
 
 class Book:
@@ -36,8 +41,7 @@ class Book:
         sheet = self.sheet(name)
         for place, (title, numeric, width) in enumerate(heads):
             sheet.set_column(place, place, min(max(width, len(title) + 2, 6) + 2, 70))
-            look = {"bold": True, "bg_color": "#E8EDF5", "align": "right" if numeric else "left"}
-            self.text(sheet, 0, place, title, **look)
+            self.text(sheet, 0, place, title, bold=True, bg_color="#E8EDF5", **SIDES[numeric])
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)
         sheet.fit_to_pages(1, 0)

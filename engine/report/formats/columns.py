@@ -23,7 +23,7 @@ def column_widths(
     for head, cells, more in zip(grid.heads, body, extra, strict=True):
         word = max((measure(each, True) for each in head.title.split()), default=0.0)
         word = min(word, total / 5)
-        least.append(max(word, cells if head.numeric else min(cells, total / 6)) + more)
+        least.append(max(word, cells if head.numeric else min(cells, total / 3.8)) + more)
         snug.append(max(word, cells) + more)
         roomy.append(max(measure(head.title, True), cells) + more)
     if sum(least) > total:

@@ -9,9 +9,10 @@ from typing import Any, BinaryIO
 from ...core.progress import SILENT, Progress
 from ..blocks import Document, Grid, Paragraph, Subheading
 from ..plot import Chart
-from .book import MOST_ROWS, Book, new_book
+from .book import MOST_ROWS, SIDES, Book, new_book
 
-_LINE = 115  # characters across the sheet of words
+_LINE = 100  # characters across the sheet of words
+_FLOATING = 3  # an image that keeps its size whatever the cells under it do
 _MUTED, _BLUE = "#5D6B80", "#2563EB"
 _LOOKS: dict[str, dict[str, Any]] = {
     "plain": {},
@@ -54,7 +55,7 @@ def _words(book: Book, document: Document) -> None:
     sheet = book.sheet("Summary")
     sheet.hide_gridlines(2)
     sheet.set_column(0, 0, _LINE)
-    sheet.fit_to_pages(1, 0)
+    sheet.set_landscape()
     rows = iter(range(MOST_ROWS))
 
     def write(text: str, **look: Any) -> None:
@@ -88,7 +89,7 @@ def _charts(book: Book, document: Document, images: Mapping[Chart, bytes]) -> No
         book.text(sheet, row, 0, chart.title, bold=True)
         book.text(sheet, row + 1, 0, chart.caption, font_color=_MUTED)
         options = {"image_data": io.BytesIO(images[chart]), "description": chart.title}
-        sheet.insert_image(row + 2, 0, "chart.png", options)
+        sheet.insert_image(row + 2, 0, "chart.png", options | {"object_position": _FLOATING})
         row += math.ceil(chart.size[1] / 20) + 4
 
 
@@ -112,8 +113,7 @@ def _table(book: Book, name: str, grid: Grid, progress: Progress) -> None:
                     style = book.style(num_format=_number_format(cell.text), **look)
                     sheet.write_number(place + 1, column, cell.value, style)
                 elif cell.text:
-                    side = "right" if head.numeric else "left"
-                    book.text(sheet, place + 1, column, cell.text, align=side, **look)
+                    book.text(sheet, place + 1, column, cell.text, **SIDES[head.numeric], **look)
 
 
 def _number_format(text: str) -> str:

@@ -127,13 +127,21 @@ def influential_rows(run: Run) -> Grid | None:
     if found is None or not len(found.influential):
         return None
     table_rows = np.flatnonzero(run.used)[found.influential].tolist()
+    small = max(len(str(run.rows_used)), 3)  # the decimals of figures that shrink as rows grow
     rows = []
     for row, at in zip(table_rows, found.influential, strict=True):
         cells = [
             number_cell(float(value)) for value in (row + 1, found.actual[at], found.fitted[at])
         ]
-        for figure in map(float, (found.residuals[at], found.leverage[at], found.cooks[at])):
-            cells.append(number_cell(figure, f"{figure:z.3f}" if abs(figure) >= 0.01 else None))
+        for figures, decimals in (
+            (found.residuals, 2),
+            (found.leverage, small),
+            (found.cooks, small),
+        ):
+            figure = float(figures[at])
+            cells.append(
+                BLANK if math.isnan(figure) else number_cell(figure, f"{figure:z.{decimals}f}")
+            )
         rows.append(Row(tuple(cells), key=row))
     heads = (
         Head("Row", True, "Its number in the data table."),

@@ -30,7 +30,7 @@ def test_p_values_are_drawn_on_a_log_scale_with_their_threshold(run_on):
     chart = charts.path(run)
     assert chart.y.scale == "falling log"
     assert named(chart, "Move made").y[1] == pytest.approx(math.log10(run.score_at(1)))
-    assert chart.rules[0].at == pytest.approx(math.log10(0.05))
+    assert named(chart, "Enters below 0.05").y[0] == pytest.approx(math.log10(0.05))
 
 
 def test_a_huge_aic_is_drawn_as_differences(run_on):

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QPalette
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QToolTip
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPalette
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QFileDialog, QGraphicsView, QLineEdit, QToolTip
 
 from engine import select
 from engine.data.profile import distribution
@@ -67,6 +68,13 @@ def test_a_click_on_a_dot_finds_its_row(qtbot, view, run):
     assert clicked.args == [20]
 
 
+def test_nothing_of_an_earlier_chart_stays_in_the_scene(view, run):
+    scene = view.findChild(QGraphicsView).scene()
+    earlier = scene.items()
+    view.show_chart(charts.path(run))
+    assert len(scene.items()) == len(earlier)
+
+
 def test_the_highlight_shades_one_iteration(view, run):
     spot = (2.2, run.score_at(0))
     before = colour_at(view, *spot)
@@ -101,6 +109,19 @@ def test_the_menu_saves_an_image(view, tmp_path, place, name):
 def test_an_svg_holds_names_as_text(qapp, run):
     texts = set(ET.fromstring(svg_of(charts.path(run))).itertext())
     assert {"age<65", "R&D", "Selection path"} <= texts
+
+
+def test_an_svg_shows_what_the_png_shows(qapp, run):
+    chart = charts.path(run)
+    expected = image_of(chart, titled=True)
+    found = QImage(expected.size(), expected.format())
+    with QPainter(found) as painter:
+        QSvgRenderer(svg_of(chart)).render(painter)
+    blue = [
+        np.frombuffer(image.constBits(), np.uint32) == QColor(BLUE).rgb()
+        for image in (expected, found)
+    ]
+    assert (blue[0] & blue[1]).sum() > 0.8 * blue[0].sum() > 500
 
 
 @pytest.mark.parametrize("values", [[], [np.nan], [5.0], ["a", "b", "a"], [1e-20, 3e-20]])
