@@ -3,9 +3,10 @@
 from datetime import datetime
 from functools import partial
 
-from engine.data.examples import EXAMPLES, Example
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QSizePolicy
+
+from engine.data.examples import EXAMPLES, Example
 
 from ..look.icons import icon
 from ..state.application import State
@@ -19,7 +20,6 @@ from ..widgets.basics import (
     label,
     row,
     scrolling,
-    tooltip,
 )
 from ..widgets.notices import Notice, Notices
 from ..widgets.panel import Panel
@@ -37,10 +37,15 @@ class _Tile(QPushButton):
         self.setAccessibleName(example.title)
         self.setAccessibleDescription(example.description)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setToolTip(tooltip(example.credit))
         text = label(example.description, wrap=True)
         words = holding(
-            column(Line(example.title, "title"), text, None, Line(example.credit, "muted"), gap=4)
+            column(
+                Line(example.title, "title"),
+                text,
+                None,
+                label(example.credit, "muted", wrap=True),
+                gap=4,
+            )
         )
         words.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._layout = column(words, pad=12)

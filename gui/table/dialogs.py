@@ -10,7 +10,7 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from engine.core.steps import Derive, Function, KeepLevels, KeepRange, MissingCode, Step
-from engine.data.columns import label_of, levels_of
+from engine.data.columns import kind_of, label_of, levels_of, numbers_of
 from engine.prepare.steps import functions_for
 
 from ..state import edits
@@ -158,6 +158,8 @@ class FilterDialog(_StepDialog):
 
 
 def _ends(series: pd.Series) -> tuple[str, str]:
+    if kind_of(series) == "category":  # codes that are treated as numbers
+        series = pd.Series(numbers_of(series))
     low, high = ("none" if pd.isna(end) else label_of(end) for end in (series.min(), series.max()))
     return low, high
 

@@ -103,8 +103,8 @@ def test_the_manual_lists_every_page_and_follows_only_its_own_links(user):
     assert first.startswith("A first analysis")
     reader.anchorClicked.emit(QUrl("../LICENSE"))
     assert reader.toPlainText() == first
-    reader.anchorClicked.emit(QUrl("data.md"))
-    assert contents.currentRow() == 1 and reader.toPlainText() != first
+    reader.anchorClicked.emit(QUrl("methods.md"))
+    assert contents.currentRow() > 0 and reader.toPlainText() != first
 
 
 @pytest.mark.qt_no_exception_capture

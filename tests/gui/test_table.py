@@ -112,3 +112,14 @@ def test_a_code_is_declared_missing_and_rare_levels_are_grouped(ready, homes):
     ready.type("Fewer than", "45")
     ready.click("Group")
     assert "(other)" in ready.state.setup.survey.plan.recipe.encodings["area"].levels
+
+
+def test_codes_that_are_treated_as_numbers_are_filtered_by_range(user, homes, tmp_path):
+    homes.assign(rooms=homes["rooms"].map("{:02}".format)).to_csv(tmp_path / "c.csv", index=False)
+    user.open(tmp_path / "c.csv")
+    user.right_click("Candidates", "rooms", "Treat as a number")
+    user.right_click("Candidates", "rooms", "Filter rows by it")
+    assert user.find("To").placeholderText() == "the highest, 4"
+    user.type("To", "2")
+    user.click("Keep these rows")
+    assert greyed(user) == np.flatnonzero(homes["rooms"] > 2).tolist()
