@@ -45,8 +45,11 @@ def term_tests(
             log_p = common.log_p(model.deviance, model.size, deviance, model.size - df)
             p_value = math.exp(log_p[0])
         elif df and df == len(tested):
-            wald = robust.wald_test(_contrasts(basis, tested, common.linear), scalar=True)
-            statistic, p_value = float(wald.statistic), float(wald.pvalue)
+            contrasts = _contrasts(basis, tested, common.linear)
+            # With too few rows behind a term, its robust covariance is singular: there is no test.
+            if np.linalg.matrix_rank(robust.cov_params(contrasts)) == df:
+                wald = robust.wald_test(contrasts, scalar=True)
+                statistic, p_value = float(wald.statistic), float(wald.pvalue)
         vif = _inflation(basis, np.flatnonzero(owners == term))
         share = lost / common.null_deviance
         tests.append(TermTest(recipe.terms[term].name, df, statistic, p_value, share, vif))

@@ -181,7 +181,7 @@ def _pairs(terms: list[Term], source: Source, settings: Settings) -> Iterable[tu
         name = term.columns[0]
         if term.kind == Number.kind and (settings.squares or name in settings.curved):
             values = source.numbers(name).values
-            if ((values > np.nanmin(values)) & (values < np.nanmax(values))).any():
+            if ((values > np.fmin.reduce(values)) & (values < np.fmax.reduce(values))).any():
                 yield place, place
     if settings.interactions:
         for first, second in combinations(range(len(mains)), 2):

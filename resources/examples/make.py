@@ -30,7 +30,7 @@ def listings(size: int = 1200) -> pd.DataFrame:
 def shop(size: int = 730) -> pd.DataFrame:
     """The last five columns have no effect of their own."""
     random, days = np.random.default_rng(2), pd.date_range("2024-01-01", periods=size)
-    warmth = 12 - 9 * np.cos(2 * np.pi * days.dayofyear / 365) + random.normal(0, 3, size)
+    warmth = 12 - 9 * np.cos(2 * np.pi * days.day_of_year / 365) + random.normal(0, 3, size)
     table = pd.DataFrame(
         {
             "date": days,
@@ -41,7 +41,7 @@ def shop(size: int = 730) -> pd.DataFrame:
             "temperature": np.round(warmth, 1),
             "weather": random.choice(["dry", "showers", "rain"], size, p=[0.55, 0.27, 0.18]),
             "rival_sale": random.choice(["no", "yes"], size, p=[0.85, 0.15]),
-            "staff": 4 + (days.dayofweek >= 5) + random.integers(0, 3, size),
+            "staff": 4 + (days.day_of_week >= 5) + random.integers(0, 3, size),
             "social_posts": random.poisson(2, size),
             "window_display": random.choice(["A", "B", "C"], size),
             "music_volume": random.integers(40, 70, size),
@@ -50,7 +50,7 @@ def shop(size: int = 730) -> pd.DataFrame:
     )
     revenue = (
         2600
-        + np.array([0, -40, 30, 120, 420, 900, 350])[days.dayofweek]
+        + np.array([0, -40, 30, 120, 420, 900, 350])[days.day_of_week]
         + 4.2 * table["ad_spend"]
         + 28 * table["discount_percent"]
         + 16 * table["temperature"]

@@ -48,8 +48,9 @@ def few_rows(
     spread = (y - y.mean()) ** 2
     if (share := spread[places].sum() / spread.sum()) >= _HOLDS:
         if lowest > np.delete(y, places).max():
-            text += f'with "{target}" of {number(lowest)}{"" if one else " or more"} '
-        text += f"{'holds' if one else 'hold'} {percent(share)} of its variation"
+            text += f"with a value of {number(lowest)}{'' if one else ' or more'} "
+        text += f"{'holds' if one else 'hold'} {percent(share)} of the variation in "
+        text += f'"{target}"'
     else:
         text += f"{'lies' if one else 'lie'} far from the model, and can decide it"
     text += f" ({'row' if one else 'rows'} {listing([str(row) for row in rows], 10)})."
