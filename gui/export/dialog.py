@@ -161,7 +161,7 @@ class ExportDialog(Dialog):
             box.setEnabled(not is_script)
         use = FORMATS[self.suffix].use
         if self.suffix == ".pdf" and self.preview.pages:
-            use += f" {count(len(self.preview.pages), 'page')}."
+            use += f"\n{count(len(self.preview.pages), 'page')}."
         self._use.setText(use)
         self.ok.setEnabled(self._choices.isEnabled() and (is_script or bool(self._chosen())))
         self.status.setVisible(bool(self.status.text()))

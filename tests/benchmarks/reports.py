@@ -3,6 +3,7 @@
 Run it as `python -m tests.benchmarks.reports [wide] [long]`.
 """
 
+import gc
 import os
 import sys
 import time
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from engine import assess, select
 from engine.report.formats import FORMATS
 from gui.export.dialog import ExportDialog
+from gui.state.collector import Collector
 from gui.state.worker import Worker
 
 SHAPES = {"wide": (5_000, 1_000), "long": (1_000_000, 20)}
@@ -67,11 +69,13 @@ def main():
     QApplication([])
     worker, parent = Worker(), QWidget()
     parent.show()
+    Collector(worker)
     for name in sys.argv[1:] or SHAPES:
         result = analysis(*SHAPES[name])
         print(
             "{:,} rows × {:,} candidates,".format(*SHAPES[name]), len(result.selected), "selected"
         )
+        gc.freeze()  # as the application does with what it has imported
         with TemporaryDirectory() as folder:
             for suffix in FORMATS:
                 time_format(result, worker, parent, Path(folder) / f"report{suffix}")

@@ -1,6 +1,5 @@
 """A short Python script that repeats the preparation and refits the final model."""
 
-import io
 import itertools
 import textwrap
 from collections.abc import Iterator
@@ -39,9 +38,7 @@ def write_script(path: Path, table: Table, run: Run) -> None:
     columns = source_columns(run.settings, run.recipe, _design_columns(run))
     data_file, content = path, None
     if reading_lines(table, columns) is None:
-        buffer = io.BytesIO()
-        table.frame[columns].to_parquet(buffer)
-        content = buffer.getvalue()
+        content = _parquet(table, columns)
         data_file = next(file for file in _data_files(path) if _can_hold(file, content))
     with atomic_write(path) as script:
         script.write(script_text(table, run, data_file.name).encode())
@@ -50,16 +47,26 @@ def write_script(path: Path, table: Table, run: Run) -> None:
                 data.write(content)
 
 
+def _parquet(table: Table, columns: list[str]) -> memoryview:
+    """Arrow's own buffer grows without holding up other threads, as Python's would."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    buffer = pa.BufferOutputStream()
+    parquet.write_table(pa.Table.from_pandas(table.frame[columns]), buffer)
+    return memoryview(buffer.getvalue()).cast("B")
+
+
 def _data_files(script: Path) -> Iterator[Path]:
     yield script.with_name(f"{script.stem}_data.parquet")
     for number in itertools.count(2):
         yield script.with_name(f"{script.stem}_data_{number}.parquet")
 
 
-def _can_hold(file: Path, content: bytes) -> bool:
+def _can_hold(file: Path, content: memoryview) -> bool:
     """Whether the name is free, or is that of the same data from an earlier export."""
     if file.is_file():
-        return file.stat().st_size == len(content) and file.read_bytes() == content
+        return file.stat().st_size == len(content) and file.read_bytes().startswith(content)
     return not (file.exists() or file.is_symlink())
 
 
