@@ -67,4 +67,5 @@ def _get_ready(window: "Window") -> None:
     # Modules live to the end, and a collection that went through them would be a visible pause.
     gc.freeze()
     window.workspace.page("Data").ensurePolished()
-    window.state.worker.submit(load, lambda _: None, patient=True)
+    selection = window.workspace.page("Selection")
+    window.state.worker.submit(load, lambda _: selection.content().ensurePolished(), patient=True)

@@ -119,7 +119,7 @@ class ColumnList(CellView):
 
     def __init__(self, state: State) -> None:
         self._model = _Columns(state)
-        super().__init__("Candidates", self._model)
+        super().__init__("Candidates", self._model, state.worker)
         self._state = state
         self.setItemDelegateForColumn(0, _TickPainter(self, state))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)

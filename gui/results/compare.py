@@ -41,7 +41,7 @@ class CompareTab(Panel):
         self._sentence = label(role="lead", wrap=True)
         self._skipped = Notices()
         self._verdict = Card(self._sentence, self._skipped)
-        self.grid = GridCard("Comparison")
+        self.grid = GridCard("Comparison", self.state.worker)
         self._runs = QListWidget()
         self._runs.setAccessibleName("Runs so far")
         self._runs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

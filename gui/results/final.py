@@ -43,7 +43,9 @@ class FinalTab(RunTab):
         self._robust.clicked.connect(self._set_robust)
         self.charts = {name: ChartCard(name) for name in _CHARTS}
         self.grids = {
-            name: GridCard(name, *[self._robust] * (name == "Coefficients"), most_rows=16)
+            name: GridCard(
+                name, self.state.worker, *[self._robust] * (name == "Coefficients"), most_rows=16
+            )
             for name in _GRIDS
         }
         for name in _OF_ROWS:

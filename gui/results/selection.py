@@ -48,11 +48,11 @@ class SelectionTab(RunTab):
         )
 
         self._instead = button("", self._move_instead, "link")
-        self.candidates = GridCard("Candidate scores", self._instead)
-        self.model = GridCard("Current model")
+        self.candidates = GridCard("Candidate scores", self.state.worker, self._instead)
+        self.model = GridCard("Current model", self.state.worker)
         self._formula = Line()
         self.model.body.insertWidget(1, self._formula)
-        self.ranking = GridCard("Ranking")
+        self.ranking = GridCard("Ranking", self.state.worker)
         self.candidates.view.extend_menu = lambda menu, term: steering.add_term_actions(
             menu, state, term, tried=True
         )

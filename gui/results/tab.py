@@ -27,6 +27,12 @@ class RunTab(Panel):
         """Called when there is first something to show, which keeps the launch quick."""
         raise NotImplementedError
 
+    def content(self) -> QWidget:
+        if self._content is None:
+            self._content = self.build()
+            self._pages.addWidget(self._content)
+        return self._content
+
     def draw(self, run: Run) -> None:
         raise NotImplementedError
 
@@ -55,14 +61,12 @@ class RunTab(Panel):
             self.drawn = None
             self._pages.setCurrentWidget(self.placeholder)
             return
-        if self._content is None:
-            self._content = self.build()
-            self._pages.addWidget(self._content)
+        content = self.content()
         if run is not self.drawn:
             self.draw(run)
             self.drawn = run
         self.follow(run)
-        self._pages.setCurrentWidget(self._content)
+        self._pages.setCurrentWidget(content)
 
     def _invite(self) -> None:
         if self.state.results.running:

@@ -61,7 +61,7 @@ class TrustTab(RunTab):
         for key, choice in self._folds.items():
             explain(choice, key)
             choice.chosen.connect(partial(self._refold, key))
-        self.scores = GridCard("Scores on unseen rows", most_rows=6)
+        self.scores = GridCard("Scores on unseen rows", self.state.worker, most_rows=6)
         folds = Card(
             row(
                 label("Folds keep together"),
@@ -70,7 +70,7 @@ class TrustTab(RunTab):
                 (self._folds["fold_time"], 1),
             )
         )
-        self.stability = GridCard("Stability", most_rows=16)
+        self.stability = GridCard("Stability", self.state.worker, most_rows=16)
         self._by_iteration = ChartCard("Score on unseen rows by iteration")
         self._inclusion = ChartCard("Inclusion rates")
         verdict = Card(label("How far to trust it", "title"), self._verdict, self._offers)

@@ -36,6 +36,9 @@ class WhatIf(Card):
             Card(self.answer, role="info"),
             (self._area, 1),
         )
+        # The question waits for a lull, so that the worker does not compete with making fields.
+        self._lull = QTimer(self, singleShot=True, interval=3 * _PAUSE_MS)
+        self._lull.timeout.connect(self._ask)
         # A model may have hundreds of inputs, so fields are made as they are scrolled to.
         bar = self._area.verticalScrollBar()
         for signal in (bar.valueChanged, bar.rangeChanged):
@@ -53,14 +56,17 @@ class WhatIf(Card):
         self._typed = {each.column: each.typical for each in self._inputs}
         self._form = form()
         self._area.setWidget(page(self._form))
+        self.answer.setText("…")
         self._extend()
-        self._ask()
+        self._lull.start()
 
     def _extend(self) -> None:
         bar, made = self._area.verticalScrollBar(), self._form.rowCount()
         if made < len(self._inputs) and (not made or bar.maximum() - bar.value() < self.height()):
             for wanted in self._inputs[made : made + _FIELDS_AT_ONCE]:
                 self._add_field(wanted)
+            if self._lull.isActive():
+                self._lull.start()
             QTimer.singleShot(_PAUSE_MS, self, self._extend)
 
     def _add_field(self, wanted: Input) -> None:

@@ -11,16 +11,15 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from engine.core.arrays import Bools, Ints
 from engine.core.errors import StepforwardError
-from engine.core.progress import Progress
 from engine.data.columns import kind_of, label_of, levels_of
+from engine.report.pasting import Lines, frame_lines
 
-from ..export.clipboard import copy_frame
 from ..state.worker import Job, Worker
 from ..widgets.basics import tooltip
 from ..widgets.cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role, heavy
 from ..widgets.guard import guarded
 
-MOST_COPIED = 1_000_000
+MOST_COPIED = 500_000
 _ROWS_MEASURED = 25
 _WIDEST = 260
 
@@ -135,8 +134,7 @@ class FrameView(CellView):
     def __init__(self, name: str, worker: Worker) -> None:
         self._model = _FrameModel()
         self._measured: set[int] = set()
-        super().__init__(name, self._model)
-        self._worker = worker
+        super().__init__(name, self._model, worker)
         self._sorting: Job | None = None
         self._heads = _Heads(self._model, self)
         self.setHorizontalHeader(self._heads)
@@ -188,7 +186,7 @@ class FrameView(CellView):
             self._take_order(None)
         else:
             series = self.frame[name]
-            self._sorting = self._worker.submit(
+            self._sorting = self.worker.submit(
                 lambda _: _order(series, descending), self._take_order, label="Sorting"
             )
 
@@ -218,15 +216,15 @@ class FrameView(CellView):
         whole = np.arange(len(self.frame)) if order is None else order, slice(None)
         (rows, columns), frame = self.selected() or whole, self.frame
 
-        def cut(_: Progress) -> pd.DataFrame:
+        def cut() -> Lines:
             if (cells := len(rows) * len(frame.columns[columns])) > MOST_COPIED:
                 raise StepforwardError(
                     f"That is {cells:,} cells, and the clipboard takes {MOST_COPIED:,}. "
                     "Select fewer rows or columns."
                 )
-            return frame.iloc[rows, columns]
+            return frame_lines(frame.iloc[rows, columns])
 
-        self._worker.submit(cut, copy_frame)
+        self.copy_lines(cut)
 
     def _cycle_sort(self, column: int) -> None:
         name = self.name_at(column)

@@ -1,5 +1,6 @@
 """The base of every table in the window: fixed rows, and cells painted in one call each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
+from engine.core.progress import Progress
+from engine.report.pasting import Lines, as_html_table, as_tab_separated
+
+from ..export.clipboard import put
+from ..state.worker import Worker
 from .basics import tooltip
 from .guard import guarded
 
@@ -88,8 +94,9 @@ class CellPainter(QStyledItemDelegate):
 
 
 class CellView(QTableView):
-    def __init__(self, name: str, model: Cells) -> None:
+    def __init__(self, name: str, model: Cells, worker: Worker) -> None:
         super().__init__()
+        self.worker = worker
         self.setAccessibleName(name)
         # Before the model is set: with millions of rows, a later change takes most of a minute.
         rows = self.verticalHeader()
@@ -117,6 +124,18 @@ class CellView(QTableView):
 
     def copy(self) -> None:
         """What Edit > Copy does while this table has the focus."""
+
+    def copy_lines(self, lines: Callable[[], Lines]) -> None:
+        """Wording a large table is slow, so the worker does it."""
+
+        def word(progress: Progress) -> tuple[str, str]:
+            cells = lines()
+            progress.update(0.4, "Copying")
+            text = as_tab_separated(cells)
+            progress.update(0.6, "Copying")
+            return text, as_html_table(cells)
+
+        self.worker.submit(word, lambda forms: put(*forms), label="Copying")
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:

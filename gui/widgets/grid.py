@@ -1,6 +1,7 @@
 """Shows the tables and charts that `engine.report` describes."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
@@ -9,10 +10,11 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
 from engine.report.blocks import Grid
+from engine.report.pasting import grid_lines
 from engine.report.plot import Chart
 
 from ..charts.view import ChartView
-from ..export.clipboard import copy_grid
+from ..state.worker import Worker
 from .basics import Card, Line, Part, add_action, button, column, label, pop_up, row, tooltip
 from .cells import LEFT, PAD, RIGHT, TOP, Cells, CellView, Face, Index, Role, heavy
 from .guard import guarded
@@ -65,10 +67,10 @@ class _GridModel(Cells):
 class GridView(CellView):
     picked = Signal(object)  # the key of a row that was clicked, or chosen with Enter
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, worker: Worker) -> None:
         self._model = _GridModel()
         self._widths: list[int] = []
-        super().__init__(name, self._model)
+        super().__init__(name, self._model, worker)
         self.extend_menu: Callable[[QMenu, Any], None] | None = None
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -110,7 +112,7 @@ class GridView(CellView):
         return self.horizontalHeader().sizeHint().height() + rows * line + 16
 
     def copy(self) -> None:
-        copy_grid(self.grid)
+        self.copy_lines(partial(grid_lines, self.grid))
 
     @guarded
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -164,9 +166,11 @@ class GridView(CellView):
 class GridCard(Card):
     """With `most_rows`, it is as tall as its table, for a page that scrolls."""
 
-    def __init__(self, name: str, *tools: Part, most_rows: int | None = None) -> None:
+    def __init__(
+        self, name: str, worker: Worker, *tools: Part, most_rows: int | None = None
+    ) -> None:
         self._most_rows = most_rows
-        self.view = GridView(name)
+        self.view = GridView(name, worker)
         self.title = Line(name, "title")
         self.lead = label(wrap=True)
         self.caption = label(role="muted", wrap=True)

@@ -118,6 +118,7 @@ def test_another_file_is_scored_and_saved(ran, homes, tmp_path):
 
 def test_what_if_answers_as_values_are_typed(ran):
     ran.tab("Predict")
+    ran.wait(lambda: "Predicted" in ran.text)
     ran.type("size", "130")
     ran.choose("area", "south")
     typical = {each.column: each.typical for each in ran.run.fit.inputs}

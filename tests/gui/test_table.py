@@ -123,3 +123,9 @@ def test_codes_that_are_treated_as_numbers_are_filtered_by_range(user, homes, tm
     user.type("To", "2")
     user.click("Keep these rows")
     assert greyed(user) == np.flatnonzero(homes["rooms"] > 2).tolist()
+
+
+def test_a_copy_past_the_limit_is_refused_with_the_way_out(ready, monkeypatch):
+    monkeypatch.setattr("gui.table.view.MOST_COPIED", 1000)
+    ready.click("Copy the selected cells")
+    assert "That is 1,600 cells" in ready.text
