@@ -56,8 +56,21 @@ class Strokes(_InPixels):
             painter.strokePath(pg.arrayToQPath(x, y, "pairs" if self._pairs else "all"), self._pen)
 
 
+class Dots(_InPixels):
+    """Thousands of plain points, in one call: a loop would keep waiting for the worker's turn."""
+
+    def __init__(self, series: Series, size: float, fill: QColor) -> None:
+        super().__init__(series.x, series.y)
+        self._pen = QPen(fill, size)
+        self._pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+
+    def draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        painter.setPen(self._pen)
+        painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+
+
 class Points(_InPixels):
-    """Round or diamond points of one size."""
+    """Round or diamond markers of one size."""
 
     def __init__(self, series: Series, size: float, fill: QColor, edge: QPen | None) -> None:
         super().__init__(series.x, series.y)
@@ -95,7 +108,7 @@ def item_for(series: Series, look: Look, slot: float) -> Any:
             width = 2 if series.role == "main" else 1.2
             return Strokes(x, y, pen(colour, width, dashed=series.kind == "dashes"))
         case "dots":
-            return Points(series, min(size, 5), colour, None)
+            return Dots(series, min(size, 5), colour)
         case "markers":
             return Points(series, size, colour, halo)
         case "diamonds":

@@ -10,7 +10,12 @@ import pandas as pd
 from PySide6.QtGui import QGuiApplication
 
 from engine.report import grids
-from gui.export.clipboard import copy_frame, copy_grid
+from engine.report.pasting import as_html_table, as_tab_separated, frame_lines, grid_lines
+from gui.export.clipboard import put
+
+
+def copy(lines):
+    put(as_tab_separated(lines), as_html_table(lines))
 
 
 def pasted():
@@ -20,7 +25,7 @@ def pasted():
 
 
 def test_a_grid_pastes_with_text_as_text_and_numbers_as_numbers(qapp, awkward):
-    copy_grid(grids.ranking(awkward.run))
+    copy(grid_lines(grids.ranking(awkward.run)))
     plain, rich = pasted()
     place = 1 + awkward.selected.index("=1+1")
     ranked = awkward.run.ranking[place - 1]
@@ -34,8 +39,8 @@ def test_a_grid_pastes_with_text_as_text_and_numbers_as_numbers(qapp, awkward):
 
 def test_the_program_ends_cleanly_after_a_copy():
     code = (
-        "import pandas, PySide6.QtWidgets as widgets, gui.export.clipboard as clipboard;"
-        "widgets.QApplication([]); clipboard.copy_frame(pandas.DataFrame({'a': [1]}))"
+        "import PySide6.QtWidgets as widgets, gui.export.clipboard as clipboard;"
+        "widgets.QApplication([]); clipboard.put('a', '<p>a</p>')"
     )
     assert (
         subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3]).returncode == 0
@@ -43,13 +48,15 @@ def test_the_program_ends_cleanly_after_a_copy():
 
 
 def test_chosen_rows_keep_their_heads(qapp, awkward):
-    copy_grid(grids.ranking(awkward.run), [2])
+    copy(grid_lines(grids.ranking(awkward.run), [2]))
     assert [row[1] for row in pasted()[0]] == ["Variable", awkward.selected[2]]
 
 
 def test_a_frame_keeps_its_digits_gaps_and_line_breaks(qapp):
     day = pd.to_datetime(["2024-01-31", None])
-    copy_frame(pd.DataFrame({"@a": ["-x", "b\tc\nd"], "n": [-0.1 - 0.2, np.nan], "day": day}))
+    copy(
+        frame_lines(pd.DataFrame({"@a": ["-x", "b\tc\nd"], "n": [-0.1 - 0.2, np.nan], "day": day}))
+    )
     assert pasted()[0] == [
         ["'@a", "n", "day"],
         ["'-x", "-0.30000000000000004", "2024-01-31"],
