@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QFocusEvent, QGuiApplication, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QTableView
 
 from engine.core.text import count, percent
@@ -193,7 +193,7 @@ class ColumnList(CellView):
             super().focusInEvent(event)
 
     def _inspect(self, index: Index) -> None:
-        if index.isValid():
+        if index.isValid() and QGuiApplication.mouseButtons() != Qt.MouseButton.RightButton:
             self.inspected.emit(self.names[index.row()])
             # The details take room from this list, and must not cover the row that opened them.
             QTimer.singleShot(_SETTLING_MS, self, lambda: self.scrollTo(self.currentIndex()))

@@ -221,7 +221,7 @@ class Results(QObject):
             return
         stages: list[tuple[str, Callable[[Table, Run, Progress], Run]]] = []
         if entry.run.fit is None:
-            stages += [("Fitting the final model", add_fit), ("Looking for traps", add_advice)]
+            stages.append(("Fitting the final model", _fit_and_advise))
         quick = estimate_seconds(entry.run) <= QUICK_SECONDS
         if entry.run.assessment is None and (quick if assess is None else assess):
             stages.append(("Checking how far to trust it", add_assessment))
@@ -348,6 +348,11 @@ def _search(table: Table, settings: Settings, latest: list[Run], progress: Progr
     if run is None:
         raise Cancelled
     return _ranked(run)
+
+
+def _fit_and_advise(table: Table, run: Run, progress: Progress) -> Run:
+    """One job, so that Stop never leaves a fitted model that lacks its cautions."""
+    return add_advice(table, add_fit(table, run, progress.part(0, 0.6)), progress.part(0.6, 1))
 
 
 def _ranked(run: Run) -> Run:

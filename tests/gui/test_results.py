@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from engine.analysis.predicting import what_if
+from engine.core.errors import Cancelled
 
 
 def test_the_trust_figures_come_unasked(ran, trusting):
@@ -48,6 +49,19 @@ def test_a_caution_has_a_remedy_that_reruns(user, homes, tmp_path):
     user.click(note.remedies[0].label[:30])
     assert not user.run.used[[3, 50]].any()
     assert user.run.selected[:3] == ["size", "area", "age"]
+
+
+def test_stop_never_leaves_a_fit_without_its_cautions(ready, monkeypatch):
+    def stopped(*_):
+        raise Cancelled
+
+    with monkeypatch.context() as patch:
+        patch.setattr("gui.state.results.add_advice", stopped)
+        ready.click("Run")
+    assert ready.run.selected and ready.run.fit is None
+    ready.tab("Final model")
+    ready.click("Fit it")
+    assert "size" in ready.cells("Coefficients")
 
 
 def test_robust_errors_keep_the_search_and_the_trust_figures(ran, trusting):
