@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from engine.data.examples import Example
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from engine.data.examples import Example
 from engine.project import SUFFIX
 
 from ..state.application import State
@@ -112,15 +112,20 @@ class Commands(QObject):
         if state.setup.table is None:
             return
 
+        def ask(start: Path) -> None:
+            ask_for_file(self._window, "Save project", start, [_PROJECT_KIND], chosen, saving=True)
+
         def chosen(path: Path) -> None:
             # Only this ending opens as a project, and it keeps a data file from being replaced.
             if path.suffix.lower() != SUFFIX:
                 path = path.with_name(path.name + SUFFIX)
+                if path.exists():  # the dialog has not asked about replacing this one
+                    ask(path)
+                    return
             state.files.save(path, then)
 
         name = Path(state.setup.table.name).stem + SUFFIX
-        start = state.files.path or state.preferences.folder("project") / name
-        ask_for_file(self._window, "Save project", start, [_PROJECT_KIND], chosen, saving=True)
+        ask(state.files.path or state.preferences.folder("project") / name)
 
     def export(self) -> None:
         self._state.results.once_finished(self._open_export)

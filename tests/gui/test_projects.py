@@ -88,3 +88,11 @@ def test_closing_waits_for_a_save(ready, tmp_path):
     ready.window.close()
     ready.wait(lambda: not ready.window.isVisible())
     assert open_project(tmp_path / "last.stepforward").settings.target == "price"
+
+
+def test_an_added_ending_never_replaces_a_project_unasked(ready, tmp_path):
+    earlier = tmp_path / "work.v2.stepforward"
+    earlier.write_text("earlier")
+    ready.menu("File", "Save project")
+    ready.give_file(tmp_path / "work.v2")
+    assert ready.dialog is not None and earlier.read_text() == "earlier"
