@@ -32,7 +32,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.name)
 def test_commands(page, folder, monkeypatch, capsys, qapp):
     for line in commands(page):
         monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))

@@ -12,6 +12,7 @@ from ..core.notes import Note
 from ..core.progress import SILENT, Progress
 from ..data.table import Table
 from ..models.threads import one_blas_thread
+from ..prepare.candidates import omission_notes, reasons_to_omit
 from ..prepare.screen import find_leaks
 from ..prepare.source import Source
 from ..prepare.steps import prepare
@@ -63,4 +64,6 @@ def add_advice(table: Table, run: Run, progress: Progress = SILENT) -> Run:
         notes += outliers + wrong_scale(study, run.diagnostics, explained)
         # A few far rows make any column that marks them look like a better shape.
         notes += [] if outliers else wrong_shapes(study, run.fit, quiet)
-    return _with_notes(run, notes)
+    # A run whose candidates were named has not yet said why other columns would not do.
+    omitted = reasons_to_omit(study.source, run.settings, quiet, run.recipe.encodings)
+    return _with_notes(run, omission_notes(omitted) + notes)

@@ -17,6 +17,7 @@ class Remedy:
     untick: Names = ()
     categorical: Names = ()
     curved: Names = ()
+    force: Names = ()
 
     def apply(self, settings: Settings) -> Settings:
         """Steps by hand and a chosen final iteration belong to the old path, so they go."""
@@ -30,7 +31,7 @@ class Remedy:
             settings,
             target=self.target or settings.target,
             candidates=candidates,
-            force=tuple(name for name in settings.force if name not in self.untick),
+            force=(*(name for name in settings.force if name not in self.untick), *self.force),
             steps=settings.steps + tuple(s for s in self.steps if s not in settings.steps),
             categorical=settings.categorical + self.categorical,
             curved=settings.curved + self.curved,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from threading import Event
+from threading import Event, RLock
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -20,6 +20,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CORES = min(os.cpu_count() or 1, 4)
+_lock = RLock()
+_limits: list[Any] = []
 
 
 @cache
@@ -31,8 +33,14 @@ def _libraries() -> Any:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    with _libraries().limit(limits=1, user_api="blas"):
+    """The limit is the whole process's, so jobs that overlap lift it when the last one ends."""
+    with _lock:
+        _limits.append(_libraries().limit(limits=1, user_api="blas"))
+    try:
         yield
+    finally:
+        with _lock:
+            _limits.pop().restore_original_limits()
 
 
 def in_shares(

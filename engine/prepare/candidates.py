@@ -1,15 +1,21 @@
 """Which columns start ticked, and why the others do not."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
+from ..core.notes import Note
 from ..core.progress import SILENT, Progress
 from ..core.settings import Settings
+from ..core.text import quoted
 from ..data.suggest import omission
 from .source import Source
 from .steps import origin_of
 
 
-def reasons_to_omit(source: Source, settings: Settings, progress: Progress) -> dict[str, str]:
+def reasons_to_omit(
+    source: Source, settings: Settings, progress: Progress, ticked: Collection[str] = ()
+) -> dict[str, str]:
     roles = {
         settings.weights: "the weights",
         settings.holdout_column: "marks the holdout",
@@ -19,7 +25,7 @@ def reasons_to_omit(source: Source, settings: Settings, progress: Progress) -> d
     reasons = {}
     for name in source.frame.columns.tolist():
         progress.check()
-        if name == settings.target:
+        if name == settings.target or name in ticked:
             continue
         if origin_of(name, settings.steps) == origin:
             reasons[name] = "another form of the target"
@@ -42,3 +48,13 @@ def suggested_candidates(
     frame: pd.DataFrame, settings: Settings, progress: Progress = SILENT
 ) -> tuple[str, ...]:
     return without(frame, settings.target, omissions(frame, settings, progress))
+
+
+def omission_notes(omitted: dict[str, str]) -> list[Note]:
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in omitted.items():
+        by_reason.setdefault(reason, []).append(name)
+    return [
+        Note("omitted", f"Not tried ({reason}): {quoted(names, 12)}.", tuple(names))
+        for reason, names in by_reason.items()
+    ]

@@ -12,9 +12,8 @@ from ..core.notes import Note, Remedy
 from ..core.options import check_settings
 from ..core.progress import SILENT, Progress
 from ..core.settings import Settings
-from ..core.text import quoted
 from ..data.table import Table
-from .candidates import reasons_to_omit, without
+from .candidates import omission_notes, reasons_to_omit, without
 from .encodings import Category
 from .recipe import Recipe, learn_recipe
 from .rows import RowChoice, choose_rows
@@ -75,7 +74,7 @@ def _resolve_candidates(
     """Forced columns are candidates even when they are not named as such."""
     candidates, frame, omitted = settings.candidates, source.frame, dict[str, str]()
     if candidates is None:
-        omitted = reasons_to_omit(source, settings, progress)
+        omitted = reasons_to_omit(source, settings, progress, settings.force)
         candidates = without(frame, settings.target, omitted)
     forced = [name for name in settings.force if name in frame.columns]
     candidates = tuple(dict.fromkeys((*candidates, *forced)))
@@ -83,21 +82,11 @@ def _resolve_candidates(
         raise StepforwardError(
             f'"{settings.target}" is the target, so it cannot also be a candidate. Leave it out.'
         )
-    notes = omission_notes({k: reason for k, reason in omitted.items() if k not in forced})
+    notes = omission_notes(omitted)
     if not candidates:
         why = "".join(f" {note.text}" for note in notes)
         raise StepforwardError(f"There are no candidates. Tick at least one column to try.{why}")
     return replace(settings, candidates=candidates), notes
-
-
-def omission_notes(omitted: dict[str, str]) -> list[Note]:
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in omitted.items():
-        by_reason.setdefault(reason, []).append(name)
-    return [
-        Note("omitted", f"Not tried ({reason}): {quoted(names, 12)}.", tuple(names))
-        for reason, names in by_reason.items()
-    ]
 
 
 def _crowded(recipe: Recipe, rows: int) -> list[Note]:

@@ -1,5 +1,6 @@
 """Carries out the user's preparation steps. Each kind has its action, words and script line."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -52,8 +53,9 @@ class _Kind(Generic[S]):
 
 
 def _as_number(text: str) -> float | None:
+    """A comma before just three digits marks thousands, as in the code -9,999."""
     try:
-        value = float(text.replace("−", "-").replace(",", "."))
+        value = float(re.sub(r",(?=\d{3}\b)", "", text).replace("−", "-").replace(",", "."))
     except ValueError:
         return None
     return value if np.isfinite(value) else None

@@ -76,11 +76,12 @@ def wrong_shapes(study: Study, fit: Fit, progress: Progress) -> list[Note]:
         for encoding, line, before, after in zip(batch, values, straight, curved, strict=True):
             progress.check()
             name = encoding.column
-            offered = settings.squares or name in settings.curved
+            inside = name in fit.ranges
+            offered = inside and (settings.squares or name in settings.curved)
             if (grouped := _as_category(left, line + encoding.centre, before, after)) is not None:
                 found.append((grouped / before, _category_note(name, 1 - grouped / before)))
             elif not offered and left.tells(before, after, 1):
-                found.append((after / before, _curve_note(name, 1 - after / before)))
+                found.append((after / before, _curve_note(name, 1 - after / before, inside)))
     return [note for _, note in sorted(found, key=lambda pair: pair[0])[:_MOST_NAMED]]
 
 
@@ -124,10 +125,11 @@ def _category_note(name: str, share: float) -> Note:
     return Note("better_as_category", text, (name,), caution=True, remedies=(remedy,))
 
 
-def _curve_note(name: str, share: float) -> Note:
+def _curve_note(name: str, share: float, inside: bool) -> Note:
+    """A square enters only after its number, which a U shape would never let in by itself."""
     text = (
         f'"{name}" fits far better with a curve than with a straight line: that removes '
         f"{percent(share)} of the remaining error."
     )
-    remedy = Remedy(f'Give "{name}" a curve', curved=(name,))
+    remedy = Remedy(f'Give "{name}" a curve', curved=(name,), force=() if inside else (name,))
     return Note("better_with_curve", text, (name,), caution=True, remedies=(remedy,))

@@ -125,3 +125,15 @@ def test_limits_are_refused():
     frame = frame.assign(a=frame["code"] % 400, b=frame["code"] % 401)
     with pytest.raises(StepforwardError, match="over 100,000 coefficients"):
         select(frame, "y", candidates=["a", "b"], categorical=["a", "b"], interactions=True)
+
+
+@pytest.mark.parametrize(("code", "value"), [("-9,999", -9999), ("−200", -200), ("99,9", 99.9)])
+def test_a_missing_code_as_people_type_it(code, value):
+    frame = prepare(as_table(pd.DataFrame({"x": [1, value]})), [MissingCode(code)]).frame
+    assert frame["x"].isna().tolist() == [False, True]
+
+
+def test_columns_left_out_are_explained_once_however_the_candidates_were_named(table):
+    for candidates in (None, ["x", "size"]):
+        notes = select(table, "y", candidates=candidates).run.notes
+        assert [note.columns for note in notes if note.code == "omitted"] == [("day",)]

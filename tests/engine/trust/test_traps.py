@@ -46,6 +46,8 @@ def test_a_planted_trap(codes, target, label, seed):
     assert note.remedies[0].label.startswith(label)
     cured = finished(result.table, note.remedies[0].apply(result.run.settings))
     assert note.text not in {each.text for each in add_advice(result.table, cured).notes}
+    if note.code == "better_with_curve":
+        assert "c²" in cured.selected
     if note.code != "leakage":
         assert cautions(add_advice(result.table, cured)) == []
 
