@@ -18,7 +18,7 @@ def stop_reason(run: Run) -> str:
     settings, phrase = run.settings, run.criterion.phrase
     stop = final_number(run.path, None)
     if run.final.number != stop:
-        return f"You took iteration {run.final.number} as the final model."
+        return f"Iteration {run.final.number} was taken as the final model."
     left = len(run.at(min(stop + 1, len(run.iterations))).tried)
     backward = settings.method == "backward"
     reasons = {
@@ -29,10 +29,10 @@ def stop_reason(run: Run) -> str:
         "perfect_fit": "Stopped because the fit is perfect.",
         "max_terms": f"Stopped at the limit of {count(settings.max_terms or 0, 'term')}.",
         "min_gain": f"Stopped because no move improves {phrase} by {number(settings.min_gain)}.",
-        "paused": "Paused. Take a step, or let the search go on.",
-        "stopped": "You stopped the search, so this is the model so far.",
+        "paused": "The search is paused: it has further steps to take.",
+        "stopped": "The search was stopped, so this is the model so far.",
         "proven": f"No other subset of the candidates does better by {phrase}.",
-        "unproven": "You stopped the search, so this is the best subset so far. It is unproven.",
+        "unproven": "The search was stopped, so this best subset so far is unproven.",
     }
     return reasons[run.ending or "stopped"]
 
@@ -100,5 +100,5 @@ def search_notes(run: Run, perfect: bool) -> list[Note]:
         holds = [f'banned "{m.term}"' for m in settings.moves if m.action == "ban"]
         holds += [f'locked "{m.term}"' for m in settings.moves if m.action == "lock"]
         made = [f"chose the move in iteration {', '.join(steps)}"] if steps else []
-        notes.append(Note("by_hand", f"Steered by hand: you {'; '.join(made + holds)}."))
+        notes.append(Note("by_hand", f"Steered by hand: {'; '.join(made + holds)}."))
     return notes
