@@ -41,7 +41,7 @@ def split(stream: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
                 yield rest + memoryview(fresh)[:end]
                 rest = b""
             rest += fresh[end:]
-            if len(rest) > LONGEST_ROW:
+            if len(rest) > LONGEST_ROW and len(fresh) >= size:
                 raise StepforwardError(
                     f"A row of the file is longer than the limit of {LONGEST_ROW // 10**6} MB. "
                     "Check that it is a table with one row on each line."

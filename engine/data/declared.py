@@ -92,7 +92,7 @@ def _grid(
         series = frame[name]
         if name in value_labels and (named := _levels(series, value_labels[name], job)):
             levels[place] = named
-            if kind_of(series) != "number":
+            if any(code.endswith(".0") for code in named):
                 reworked.add(place)
         if kind_of(series) == "category" or place in levels:
             codes, labels = levels_of(series)

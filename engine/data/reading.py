@@ -143,7 +143,8 @@ def _table(grid: Grid, name: str, job: Job) -> Table:
         job.progress.check()
         if isinstance(cells, Text) and place in grid.levels:
             swaps = tuple(grid.levels[place].items())
-            values[column], conversion = levels(cells), Conversion(column, place, "category", swaps)
+            values[column] = levels(cells)
+            conversion = Conversion(column, place, "category", swaps, from_text=True)
         else:
             values[column], conversion = converter.convert(cells, column, place)
         conversions.append(

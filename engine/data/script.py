@@ -84,14 +84,13 @@ def _value(column: Conversion, source: Source) -> str:
     patterns = column.patterns
     if column.from_text:
         value = f"text({place}, {gaps!r})" if gaps else f"text({place})"
-        value += f".replace({labels!r})" if labels else ""
+        value += f'.str.removesuffix(".0").replace({labels!r})' if labels else ""
     elif source.format in ("text", "sheet"):
         value = f"text({place}, MISSING)"
         if source.format == "text" and source.options.decimal == "," and column.kind == "number":
             patterns = ((",", "."),)
     else:
         value = f"cells[{place}]"
-        value += f".map({ {float(code): labels[code] for code in labels}!r})" if labels else ""
     for pattern, replacement in patterns:
         value += f".str.replace({pattern!r}, {replacement!r}, regex=True)"
 
