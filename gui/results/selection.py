@@ -15,6 +15,8 @@ from . import steering
 from .replay import Replay
 from .tab import RunTab
 
+_MANY_TERMS = 500
+
 
 class SelectionTab(RunTab):
     promise = (
@@ -24,7 +26,7 @@ class SelectionTab(RunTab):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.results.moved)
         self._tabled: tuple[Run | None, int] = None, 0
-        # During a search the chart and the tables take turns, which keeps each pause short.
+        # For a live or large run the chart and the tables take turns, which keeps each pause short.
         self._next_turn = QTimer(self, singleShot=True, interval=30)
         self._next_turn.timeout.connect(self._fill_tables)
 
@@ -74,7 +76,8 @@ class SelectionTab(RunTab):
     def follow(self, run: Run) -> None:
         number = self.state.results.iteration
         self.chart.highlight(number)
-        if self.state.results.running:
+        large = run is not self._tabled[0] and len(run.recipe.terms) > _MANY_TERMS
+        if large or self.state.results.running:
             self._next_turn.start()
         else:
             self._fill_tables()
