@@ -184,8 +184,16 @@ class Setup(QObject):
         self.changed.emit()
 
     def _surveyed(self, found: Survey) -> None:
-        self._take(found)
-        self.changed.emit()
+        last = self.survey
+        if found.columns.problem and last is not None and not last.columns.problem:
+            # A step that cannot be carried out is refused, since settings may name its column.
+            while self._undo and self._undo.pop() != last.settings:
+                pass
+            self._move_to(last.settings)
+            self._worker.refused.emit(found.columns.problem)
+        else:
+            self._take(found)
+            self.changed.emit()
 
     def _take(self, found: Survey | None) -> None:
         if found is None or found.columns is not self.columns:

@@ -129,3 +129,14 @@ def test_a_copy_past_the_limit_is_refused_with_the_way_out(ready, monkeypatch):
     monkeypatch.setattr("gui.table.view.MOST_COPIED", 1000)
     ready.click("Copy the selected cells")
     assert "That is 1,600 cells" in ready.text
+
+
+def test_a_step_that_cannot_be_carried_out_is_refused(user, homes_file):
+    user.open(homes_file, "area")
+    user.right_click("Candidates", "area", "Treat as a number")
+    before = user.settings
+    user.right_click("Candidates", "area", "Explain its log")
+    assert user.settings == before
+    assert user.window.message.isVisible() and "not a number" in user.text
+    user.press("Ctrl+Z")
+    assert (user.settings.target, user.settings.numeric) == ("area", ())
