@@ -111,11 +111,6 @@ class Run:
             return self.model_at(self.final.number)
         return [each.term for each in self.ranking if each.status != "out"]
 
-    def coefficients_at(self, number: int) -> list[tuple[str, float]]:
-        iteration = self.at(number)
-        names = ["Intercept", *(self.recipe.columns[c].name for c in iteration.columns)]
-        return list(zip(names, iteration.estimates.tolist(), strict=True))
-
     def candidates_at(self, number: int, most: int | None = None) -> list[Candidate]:
         """The moves that an iteration tried: the chosen one, then the rest, best first."""
         iteration, before = self.at(number), self.at(max(number - 1, 0))

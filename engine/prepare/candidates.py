@@ -44,12 +44,6 @@ def without(frame: pd.DataFrame, target: str, omitted: dict[str, str]) -> tuple[
     return tuple(name for name in frame.columns.tolist() if name != target and name not in omitted)
 
 
-def suggested_candidates(
-    frame: pd.DataFrame, settings: Settings, progress: Progress = SILENT
-) -> tuple[str, ...]:
-    return without(frame, settings.target, omissions(frame, settings, progress))
-
-
 def omission_notes(omitted: dict[str, str]) -> list[Note]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in omitted.items():

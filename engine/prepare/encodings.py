@@ -38,14 +38,15 @@ class Number:
     @classmethod
     def learn(cls, source: Source, column: str, rows: Ints | None) -> "Number":
         numbers = source.numbers(column)
-        values, flagged = numbers.values, False
-        if numbers.gaps is None:
-            step = len(values if rows is None else rows) // _CENTRE_SAMPLE + 1
-            values = values[::step] if rows is None else values[rows[::step]]
-        else:
+        values, total, flagged = numbers.values, numbers.total, False
+        if numbers.gaps is not None:
             gaps = numbers.gaps[_picked(rows)]
             values, flagged = values[_picked(rows)][~gaps], bool(gaps.any())
-        centre = float(np.add.reduce(values, dtype=np.float64)) / max(len(values), 1)
+        elif rows is not None:
+            values = values[rows[:: len(rows) // _CENTRE_SAMPLE + 1]]
+        if values is not numbers.values:
+            total = float(values.sum(dtype=np.float64))
+        centre = total / max(len(values), 1)
         return cls(column, centre, flagged, source.kind(column) == "date")
 
     def relearn(self, source: Source, rows: Ints) -> "Number":

@@ -24,19 +24,14 @@ def column_of(frame: pd.DataFrame, name: str) -> "pd.Series[Any]":
         ) from None
 
 
-@dataclass(frozen=True, eq=False)
 class Numbers:
     """`values` is the table's own array where it can be, so it may hold integers."""
 
-    values: NDArray[Any]
-
-    @cached_property
-    def gaps(self) -> Bools | None:
+    def __init__(self, values: NDArray[Any]) -> None:
+        self.values = values
         # A sum is the quickest pass that notices NaN and infinity, and it allocates nothing.
-        with np.errstate(all="ignore"):
-            if self.values.dtype.kind != "f" or math.isfinite(np.einsum("i->", self.values)):
-                return None
-        return np.asarray(~np.isfinite(self.values))
+        self.total = float(np.einsum("i->", values, dtype=np.float64, casting="unsafe"))
+        self.gaps: Bools | None = None if math.isfinite(self.total) else ~np.isfinite(values)
 
 
 @dataclass(frozen=True, eq=False)

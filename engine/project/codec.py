@@ -32,7 +32,9 @@ def encode(value: object) -> tuple[bytes, Pools]:
     converter = make_converter()
     converter.register_unstructure_hook_func(_is_array, pooled)
     converter.register_unstructure_hook(float, lambda x: x if math.isfinite(x) else str(x))
-    text = json.dumps(converter.unstructure(value), allow_nan=False, default=np.generic.item)
+    # Unlike `dumps`, which is one long call, `iterencode` lets the window's thread run meanwhile.
+    encoder = json.JSONEncoder(allow_nan=False, default=np.generic.item)
+    text = "".join(encoder.iterencode(converter.unstructure(value)))
     return text.encode(), {name: np.concatenate(part, dtype=name) for name, part in pieces.items()}
 
 

@@ -59,7 +59,8 @@ def test_a_two_valued_target_sets_logistic_and_offers_the_event(ready):
     ready.choose("Event", "no")
     ready.click("Run")
     assert ready.run.settings.event == "no"
-    assert dict(ready.run.coefficients_at(1))["rooms"] < 0
+    assert ready.run.model_at(1) == ["rooms"]
+    assert ready.run.at(1).estimates[1] < 0
 
 
 def test_run_straight_after_choosing_uses_the_new_target(ready):

@@ -47,7 +47,8 @@ def test_coefficients_and_statistics(model, weights, robust):
         parts = (theirs.params, theirs.bse, theirs.tvalues, theirs.pvalues)
         expected = [*(part[each.name] for part in parts), *theirs.conf_int().loc[each.name]]
         assert ours == pytest.approx(expected, rel=1e-6)
-    assert dict(run.coefficients_at(0)) == pytest.approx(theirs.params.to_dict(), rel=1e-6)
+    names = ["Intercept", *(run.recipe.columns[column].name for column in run.start.columns)]
+    assert run.start.estimates == pytest.approx(theirs.params[names].to_numpy(), rel=1e-6)
     statistics = run.fit.statistics
     assert statistics["aic"] == pytest.approx(theirs.aic)
     assert statistics["log_likelihood"] == pytest.approx(theirs.llf)
