@@ -1,14 +1,13 @@
 """Parses the body of a text file in blocks, on several threads that do not hold the GIL."""
 
-import io
 import os
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
-from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -22,50 +21,20 @@ from .cells import Cells, Text, matches
 from .dialect import Dialect
 from .findings import file_rows
 from .grid import result_of
-from .limits import LONGEST_ROW
 
 NUMBER, MOMENT = pa.float64(), pa.timestamp("us")
 LEVELS, WORDS = pa.dictionary(pa.int32(), pa.string()), pa.large_string()
-BLOCK = 1 << 21
+BLOCK = 1 << 20
+_SMALL = 1 << 18  # not worth a thread
 _THREADS = min(os.cpu_count() or 1, 8)
 
 
-def split(stream: BinaryIO, encoding: str, size: int) -> Iterator[bytes]:
-    """The file as UTF-8, in blocks that end between rows."""
-    text = None if encoding == "utf-8" else io.TextIOWrapper(stream, encoding, newline="")
-    rest = b""
-    try:
-        while fresh := text.read(size).encode() if text else stream.read(size):
-            end = _last_break(rest, fresh) if len(fresh) >= size else 0
-            if end:
-                yield rest + memoryview(fresh)[:end]
-                rest = b""
-            rest += fresh[end:]
-            if len(rest) > LONGEST_ROW and len(fresh) >= size:
-                raise StepforwardError(
-                    f"A row of the file is longer than the limit of {LONGEST_ROW // 10**6} MB. "
-                    "Check that it is a table with one row on each line."
-                )
-    finally:
-        if text and not stream.closed:
-            text.detach()
-    if rest:
-        # Old Windows programs end a file with Ctrl-Z.
-        yield rest.removesuffix(b"\x1a")
-
-
-def _last_break(rest: bytes, fresh: bytes) -> int:
-    """Just past the last line end outside quotes; with unpaired quotes, past the last of all."""
-    newline = b"\n" if b"\n" in fresh else b"\r"
-    last = end = fresh.rfind(newline, 0, -1) + 1
-    inside = rest.count(b'"')
-    if b'"' in fresh:
-        inside += int(np.count_nonzero(np.frombuffer(fresh, np.uint8, end) == ord('"')))
-    while end and inside % 2:
-        earlier = fresh.rfind(newline, 0, end - 1) + 1
-        inside -= fresh.count(b'"', earlier, end)
-        end = earlier
-    return end or last
+def _has_spaced_quote(block: bytes, separator: str) -> bool:
+    data = np.frombuffer(block, np.uint8)
+    # NumPy clears most blocks far sooner than a search would, and without the GIL.
+    if separator == " " or not ((data[:-1] == ord(" ")) & (data[1:] == ord('"'))).any():
+        return False
+    return re.search(b"(?:^|[\r\n]|" + re.escape(separator.encode()) + b') +"', block) is not None
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +65,7 @@ class Parser:
         numbers = np.empty((len(self._numeric), 0))
         others: list[Sequence[pa.Array]] = []
         ragged, unfit, rows, done = dict[int, int](), set[int](), 0, 0
-        for part in self._parse_all(blocks, progress):
+        for part in self._parse_all(blocks, size, progress):
             if part.unclosed is not None:
                 raise StepforwardError(
                     f"A quotation mark in {file_rows([self.above + rows + part.unclosed])} is "
@@ -140,7 +109,12 @@ class Parser:
     def _names(self) -> list[str]:
         return list(map(str, range(len(self.types))))
 
-    def _parse_all(self, blocks: Iterable[bytes], progress: Progress) -> Iterator[_Parsed]:
+    def _parse_all(
+        self, blocks: Iterable[bytes], size: int, progress: Progress
+    ) -> Iterator[_Parsed]:
+        if size < _SMALL:
+            yield from map(self._parse, filter(None, blocks))
+            return
         pool = ThreadPoolExecutor(_THREADS)
         waiting: deque[Future[_Parsed]] = deque()
         try:
@@ -158,7 +132,7 @@ class Parser:
         ragged: dict[int, int] = {}
         quoted = b'"' in block
         # Arrow would keep a quotation mark that follows a space as part of the cell.
-        spaced = quoted and f'{self.dialect.separator} "'.encode() in block
+        spaced = quoted and _has_spaced_quote(block, self.dialect.separator)
         batch = None if spaced else self._by_arrow(block, self.types)
         if batch is None:
             texts = (WORDS,) * len(self.types)

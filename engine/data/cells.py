@@ -20,6 +20,7 @@ ERRORS = (
     *("#ERROR!", "#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#N/D"),
 )
 _ALWAYS_ENCODED = 50_000
+_FEW = 16
 
 
 def tidy(cell: str) -> str:
@@ -84,6 +85,11 @@ class Text:
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
     def among(self, words: Collection[str]) -> Bools:
+        if len(self.values) <= _FEW:
+            return np.array([value in words for value in self.values.to_pylist()], dtype=bool)
+        longest = max((len(word.encode()) for word in words), default=0)
+        if pc.min(pc.binary_length(self.values)).as_py() > longest:
+            return np.zeros(len(self.values), dtype=bool)
         found = pc.is_in(self.values, pa.array(words, self.values.type))
         return np.asarray(found.to_numpy(zero_copy_only=False), dtype=bool)
 

@@ -96,6 +96,16 @@ class Converter:
         self._name_strays(text, strays, plan.name, "date")
         if read.day_first is not None:
             self.day_first = read.day_first
+        latest = int(np.argmax(read.moments.view(np.int64)))
+        cell, year = text.values[latest].as_py(), pd.Timestamp(read.moments[latest]).year
+        if str(year) not in cell and year > pd.Timestamp.now().year + 10:
+            self.findings.add(
+                "short_years",
+                f'In "{plan.name}", {cell} was read as a date in {year}. If that is the wrong '
+                "century, save the years with four digits.",
+                plan.name,
+                caution=True,
+            )
         if read.doubt:
             self.findings.add(
                 "ambiguous_dates",

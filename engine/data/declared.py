@@ -21,6 +21,7 @@ from .header import Header
 from .limits import require_room
 from .numerals import Convention
 
+_XPORT_RECORD = 80  # bytes
 STATISTICAL_READERS = {
     "spss": "read_sav",
     "stata": "read_dta",
@@ -55,7 +56,11 @@ def read_statistical(path: Path, job: Job) -> Grid:
     encoding = job.options.encoding
     with path.open("rb") as stream:
         _, meta = read(stream, metadataonly=True, encoding=encoding)
-    rows = job.most_rows or meta.number_rows or 0
+    size, rows = path.stat().st_size, job.most_rows or meta.number_rows
+    if job.source.format == "xport" and size % _XPORT_RECORD:
+        raise ValueError("it ends in the middle of a record")
+    if rows is None:  # not every file states it
+        rows = size // max(sum(meta.variable_storage_width.values()), 1)
     require_room(rows, meta.number_columns, 50 * rows * meta.number_columns)
 
     def load() -> Any:

@@ -9,25 +9,35 @@ from dataclasses import replace
 from itertools import islice, zip_longest
 from pathlib import Path
 
+import chardet
 import numpy as np
 import pyarrow as pa
 
 from ..core.arrays import Bools
 from ..core.errors import StepforwardError
 from ..core.text import count
-from .blocks import BLOCK, LEVELS, MOMENT, NUMBER, WORDS, Parser, split
+from .blocks import BLOCK, LEVELS, MOMENT, NUMBER, WORDS, Parser
 from .cells import filled, tidy
 from .convert import CODE
 from .dates import ISO
-from .dialect import Dialect, dialect_of, encoding_of
+from .dialect import Dialect, dialect_of
 from .findings import file_rows
 from .grid import Grid, Job
 from .header import HEAD_ROWS, Header, Rows, find_header, look
 from .limits import require_room
 from .numerals import AMBIGUOUS, Convention
+from .splitting import split
 
-_HEAD_CELLS = 3_000
-_PLAIN = {mark: re.compile(rf"[-+]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][-+]?\d+)?") for mark in ".,"}
+# A table has too few words to tell code pages apart: given more of them, chardet takes "région"
+# among numbers for Cyrillic.
+_DETECTED = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_TELLING = 1 << 20  # the bytes that chardet sees
+# The head ends at the first of these numbers of rows and cells that it reaches.
+_HEAD_SIZES = ((HEAD_ROWS, 0), (40, 500), (20, 3_000), (8, 50_000))
+_PLAIN = {
+    mark: re.compile(rf"(?:[-+]?(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?\0)+", re.ASCII)
+    for mark in ".,"
+}
 _CODE = re.compile(CODE)
 _YEAR = re.compile(r"(19|20)\d\d")
 
@@ -45,7 +55,14 @@ def read_text(origin: Path | str, job: Job) -> Grid:
 
 
 def _encoding(path: Path, job: Job) -> str:
-    found = job.options.encoding or encoding_of(np.memmap(path, mode="r").view(np.ndarray))
+    with path.open("rb") as stream:
+        start = stream.read(_TELLING)
+    found = (
+        job.options.encoding
+        or chardet.detect(
+            start, max_bytes=_TELLING, compat_names=False, include_encodings=_DETECTED
+        )["encoding"]
+    )
     if found is None:
         raise StepforwardError(
             "It holds neither text nor a kind of table that Stepforward reads. "
@@ -55,7 +72,8 @@ def _encoding(path: Path, job: Job) -> str:
         "".encode(found)
     except LookupError:
         raise StepforwardError(f'"{found}" is not an encoding. Try utf-8 or cp1252.') from None
-    encoding = codecs.lookup(found).name.removesuffix("-sig")
+    encoding = codecs.lookup(found).name
+    encoding = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
     job.source = replace(job.source, options=replace(job.source.options, encoding=encoding))
     if job.options.encoding is None and not encoding.startswith("utf"):
         job.findings.add(
@@ -70,11 +88,11 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     pasted = origin.encode(errors="replace") if isinstance(origin, str) else b""
     size = origin.stat().st_size if isinstance(origin, Path) else len(pasted)
 
-    def blocks(block: int) -> Iterator[bytes]:
+    def blocks(block: int, separator: str) -> Iterator[bytes]:
         with origin.open("rb") if isinstance(origin, Path) else io.BytesIO(pasted) as stream:
-            yield from split(stream, encoding, block)
+            yield from split(stream, encoding, block, separator)
 
-    lines, skip = _first_lines(blocks(1 << 16), job.options.header_row or 0)
+    lines, skip = _first_lines(blocks(1 << 16, ","), job.options.header_row or 0)
     start = b"".join(lines)
     if b"\0" in start:
         raise StepforwardError(
@@ -87,7 +105,9 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     job.source = replace(
         job.source,
         options=replace(job.source.options, separator=dialect.separator),
-        layout=replace(job.source.layout, aligned=dialect.aligned),
+        layout=replace(
+            job.source.layout, aligned=dialect.aligned, bare_returns=_bare_returns(start)
+        ),
     )
     require_room(0, max(map(len, head), default=0), 0)
 
@@ -115,9 +135,11 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     skip += sum(map(len, lines[: len(above.splitlines())]))
 
     parser = Parser(dialect, types, convention.decimal, job.markers, header.above)
-    block = max(BLOCK, 2_000 * width)
+    block = max(BLOCK, min(20_000 * width, 16 * BLOCK))
     while True:
-        parts = islice(_after(blocks(block), skip), None if job.most_rows is None else 1)
+        parts = islice(
+            _after(blocks(block, dialect.separator), skip), None if job.most_rows is None else 1
+        )
         result = parser.read(parts, size, job.progress.part(0, 0.9))
         if not isinstance(result, Parser):
             return Grid(result[0], header, convention, result[1])
@@ -137,18 +159,19 @@ def _first_lines(blocks: Iterator[bytes], before: int) -> tuple[list[bytes], int
             found = sum(map(line.count, b",;\t|")) or line.count(b" ")
             if len(lines) > before:
                 cells, wide = cells + found, wide + bool(found and line.strip(b",;\t| \r\n"))
-            if (
-                wide >= HEAD_ROWS
-                or (cells > _HEAD_CELLS and wide > 20)
-                or len(lines) > 5_000 + before
-            ):
+            enough = any(wide >= rows and cells >= least for rows, least in _HEAD_SIZES)
+            if enough or len(lines) > 5_000 + before:
                 return lines, mark
     return lines, mark
 
 
+def _bare_returns(text: bytes) -> bool:
+    return b"\r" in text and b"\r\n" not in text
+
+
 def _after(blocks: Iterator[bytes], skip: int) -> Iterator[bytes]:
     for block in blocks:
-        yield block[skip:]
+        yield block[skip:] if skip else block
         skip = max(skip - len(block), 0)
 
 
@@ -178,7 +201,7 @@ def _type(sample: Sequence[str], convention: Convention, markers: Sequence[str])
     cells = set(sample).difference(("", *markers))
     if cells and all(map(ISO.fullmatch, cells)):
         return MOMENT
-    if not cells or not all(map(_PLAIN[convention.decimal].fullmatch, cells)):
+    if not cells or not _PLAIN[convention.decimal].fullmatch("\0".join(cells) + "\0"):
         return WORDS if len(cells) > max(0.9 * len(sample), 20) else LEVELS
     if all(map(str.isdigit, cells)):
         # Codes of one length, such as postcodes, may show their first leading zero much later.

@@ -1,4 +1,4 @@
-"""How a text file is written: its encoding, and what separates its cells."""
+"""What separates the cells of a text file."""
 
 import csv
 import io
@@ -7,35 +7,16 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-import chardet
 import numpy as np
-from numpy.typing import NDArray
 
 from ..core.errors import StepforwardError
 from .header import look
 from .limits import LONGEST_ROW
 
-# With little to go on, code pages for Central Europe or old Macs would win over cp1252 by chance.
-_GUESSED = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
-)
-_WINDOW = 1 << 16
 _SEPARATORS = "\t;|, "  # the earlier wins a tie, being the less likely to occur by accident
 _UNTIDY = re.compile(r'[\t;|,"]')
 
 csv.field_size_limit(LONGEST_ROW)
-
-
-def encoding_of(data: NDArray[np.uint8]) -> str | None:
-    """None if it is not text. chardet is shown the part of the file where the encoding matters."""
-    sample = data[:1024].tobytes()
-    if b"\0" not in sample:
-        windows = (data[start : start + _WINDOW] for start in range(0, len(data), _WINDOW))
-        telling = next((window.tobytes() for window in windows if window.max() > 127), b"")
-        sample = b"\n".join(line for line in telling.splitlines() if not line.isascii()) or sample
-    found = chardet.detect(sample, compat_names=False, include_encodings=_GUESSED)["encoding"]
-    return "utf-8" if found and b"\0" not in sample and sample.isascii() else found
 
 
 @dataclass(frozen=True)
@@ -91,11 +72,26 @@ def dialect_of(head: bytes, chosen: str | None) -> Dialect:
         raise StepforwardError(
             f'"{chosen}" cannot separate cells. Choose one character, such as a comma or a tab.'
         )
-    present = [each for each in _SEPARATORS if each.encode() in head.replace(b"\t", b"\t ")]
+    if chosen is None and _is_one_column(head):
+        return Dialect("\t")
+    spaced = head.replace(b"\t", b"\t ")
+    present = [each for each in _SEPARATORS if each.encode() in spaced]
     dialects = [Dialect(each) for each in chosen or present or ","]
     if dialects[-1].separator == " ":
         dialects.insert(-1, Dialect(" ", aligned=True))
-    return max(dialects, key=lambda dialect: _merit(dialect, head)) if dialects[1:] else dialects[0]
+    best, most = dialects[0], -1.0
+    for dialect in dialects if len(dialects) > 1 else ():
+        if most < 1 and (merit := _merit(dialect, head)) > most:
+            best, most = dialect, merit
+    return best
+
+
+def _is_one_column(head: bytes) -> bool:
+    """A name over numbers such as 2,5 or 1,200, whose commas separate nothing."""
+    name, *lines = head.decode().splitlines() or [""]
+    if _UNTIDY.search(name) or look(name.strip()) != "word":
+        return False
+    return any("," in line for line in lines) and all(look(line) != "word" for line in lines)
 
 
 def _merit(dialect: Dialect, head: bytes) -> float:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise, zip_longest
 from typing import Literal
 
@@ -20,6 +19,8 @@ Look = Literal["empty", "marker", "value", "word"]
 
 HEAD_ROWS = 150
 _MARKERS = {*MISSING_MARKERS, *ERRORS}
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?", re.ASCII)
+_SURVEYED = 300  # columns
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰$€£°#-].{0,5}|\S{1,6}/\S{1,6}|(in )?(units?|[kmcµnd]?(m|g|l|s|w|wh|j|pa|v|hz)"
     r"[²³23]?|ft|in|lbs?|oz|mi|mph|sq ?ft|h|hrs?|hours|min|sec|days?|y|yrs?|years?|months|usd|eur"
@@ -28,9 +29,10 @@ _UNIT = re.compile(
 )
 
 
-@lru_cache(maxsize=50_000)
 def look(cell: str) -> Look:
     """What a tidy cell seems to be. A value is a number or a date."""
+    if _NUMBER.fullmatch(cell):
+        return "value"
     if not cell:
         return "empty"
     if cell in _MARKERS:
@@ -49,7 +51,10 @@ class Header:
 
 def find_header(head: Rows, chosen: int | None, findings: Findings) -> Header:
     """`head` holds the first rows, tidy, and `chosen` is the user's choice of row."""
-    survey = _Survey(head)
+    seen = [row[:_SURVEYED] for row in head]
+    known = {cell: look(cell) for cell in set().union(*seen)}
+    looks = [[known[cell] for cell in row] for row in seen]
+    survey = _Survey(seen, looks)
     if chosen is not None and not 0 <= chosen <= len(head):
         raise StepforwardError(
             f"The header cannot be in row {chosen:,}: the file has {count(len(head), 'row')}. "
@@ -89,15 +94,14 @@ def find_header(head: Rows, chosen: int | None, findings: Findings) -> Header:
         findings.add(
             "rows_above", f"Left out as text above the table: {file_rows(skipped)}, from {first}."
         )
-    return Header(row, above, names, units, _Survey(head[above:]).valued)
+    return Header(row, above, names, units, _Survey(seen[above:], looks[above:]).valued)
 
 
 class _Survey:
     """What the cells of the first rows look like."""
 
-    def __init__(self, head: Rows) -> None:
-        self.head = head
-        self.looks = [list(map(look, row)) for row in head]
+    def __init__(self, head: Rows, looks: Sequence[list[Look]]) -> None:
+        self.head, self.looks = head, looks
         self.filled = [len(row) - row.count("empty") for row in self.looks]
         # The table's own width is that of its fuller rows; titles and notes are narrower.
         sizes = sorted(size for size in self.filled if size > 1) or [1]
@@ -160,9 +164,8 @@ class _Survey:
 
     def _series(self, at: int) -> bool:
         """Whether the row's values are names: years, dates over numbers, or an even scale."""
-        values = (
-            [cell for cell in self.head[at] if look(cell) == "value"] if at < len(self.head) else []
-        )
+        pairs = zip(self.head[at], self.looks[at], strict=True) if at < len(self.head) else ()
+        values = [cell for cell, kind in pairs if kind == "value"]
         if len(values) < 2:
             return False
         if all(map(DATE.fullmatch, values)):
@@ -184,6 +187,8 @@ class _Survey:
         if at + 1 >= len(self.head) or self.over_values(at, "value"):
             return False
         words = self.over_values(at, "word")
+        if set("".join(self.head[at])) in ({"-"}, {"–"}, {"="}):
+            return True
         return len(set(words)) > 1 or any(_UNIT.fullmatch(word) for word in words)
 
     def fills(self, upper: int, lower: int) -> bool:

@@ -1,15 +1,18 @@
 """What reading leaves as it is but points out, each with the step that would mend it."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ..core.arrays import Floats
 from ..core.notes import Remedy
 from ..core.steps import MergeLevels, MissingCode
 from ..core.text import listing, quoted
-from .columns import kind_of, label_of, levels_of
+from .columns import label_of, levels_of
+from .convert import Column
 from .findings import Findings
 
 _MOST_LEVELS = 2_000
@@ -18,15 +21,14 @@ _NINES = [10.0**digits - 1 for digits in range(2, 9)]
 _CODES = {*_NINES, *(-code for code in _NINES), -9.0, -200.0, -999.9, -99.9, -32768.0}
 
 
-def point_out(frame: pd.DataFrame, findings: Findings) -> None:
+def point_out(columns: Mapping[str, Column], findings: Findings) -> None:
     codes: dict[float, list[str]] = defaultdict(list)
-    for name, series in frame.items():
-        kind = kind_of(series)
-        if kind == "category":
-            _twins(series, findings)
-        elif kind == "number":
-            for code in _missing_codes(series.to_numpy()[:: len(series) // _SAMPLE + 1]):
-                codes[code].append(str(name))
+    for name, column in columns.items():
+        if not isinstance(column, np.ndarray):
+            _twins(name, column, findings)
+        elif column.dtype.kind != "M":
+            for code in _missing_codes(column[:: len(column) // _SAMPLE + 1]):
+                codes[code].append(name)
     for code, names in codes.items():
         label = label_of(code)
         findings.add(
@@ -39,20 +41,19 @@ def point_out(frame: pd.DataFrame, findings: Findings) -> None:
         )
 
 
-def _twins(series: pd.Series, findings: Findings) -> None:
+def _twins(name: str, column: ExtensionArray, findings: Findings) -> None:
     """Levels that differ only by case, spacing or a trailing period."""
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        labels = series.dtype.categories
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        labels = column.dtype.categories.to_numpy()
     else:
-        labels = pd.Index(series.dropna().unique() if len(series) < _MOST_LEVELS else [])
+        labels = np.asarray(column.dropna().unique() if len(column) < _MOST_LEVELS else [])
     groups = defaultdict(list)
     for label in labels.tolist() if len(labels) <= _MOST_LEVELS else []:
         groups[" ".join(label.casefold().rstrip(".").split())].append(label)
     twins = [group for group in groups.values() if len(group) > 1]
     if not twins:
         return
-    name = str(series.name)
-    codes, known = levels_of(series)
+    codes, known = levels_of(pd.Series(column))
     counts = dict(zip(known, np.bincount(codes[codes >= 0]), strict=True))
     steps = []
     for group in twins:

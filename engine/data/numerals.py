@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -27,8 +29,12 @@ _CLEANUPS = (
     (f"[{_SPACE}'’](\\d{{3}})\\b", r"\1"),
     NEGATIVE,
 )
+# East Asian keyboards type these wide forms.
+_NARROW = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-%"}
+_WIDE = tuple((chr(wide), sign) for wide, sign in _NARROW.items())
 _OTHER = {".": ",", ",": "."}
 _TO_POINT = {".": ((",", ""),), ",": ((r"\.", ""), (",", "."))}
+_VOTERS = 100
 _INFINITE = "[-+]?(?i:inf|infinity)"
 _COMPILED = [(re.compile(pattern, re.ASCII), replacement) for pattern, replacement in _CLEANUPS]
 
@@ -41,15 +47,20 @@ def _grammar(decimal: str) -> str:
 
 
 _GRAMMARS = {mark: re.compile(_grammar(mark), re.ASCII) for mark in _OTHER}
-_PLAIN = re.compile(r"-?\d+", re.ASCII)
+# The usual cells, which need no closer look: three decimals could be thousands.
+_PLAIN = re.compile(r"-?\d+(\.(?:\d\d?|\d{4,}))?", re.ASCII)
+_LEAD = re.compile(rf"(?:{SIGNS}|\W)*(?:\d|{_INFINITE}$)", re.ASCII)
 AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def marks_of(cell: str) -> str:
     """The decimal marks under which a cell is a number: "", ".", "," or both."""
-    if _PLAIN.fullmatch(cell):
-        return ".,"
-    if not (_GRAMMARS["."].fullmatch(cell) or (cell[:2].isalpha() and cell[-1].isalpha())):
+    if plain := _PLAIN.fullmatch(cell):
+        return "." if plain[1] else ".,"
+    cell = cell if cell.isascii() else cell.translate(_NARROW)
+    if not _LEAD.match(cell):
+        return ""
+    if not _GRAMMARS["."].fullmatch(cell):
         for pattern, replacement in _COMPILED:
             cell = pattern.sub(replacement, cell)
     return "".join(mark for mark, grammar in _GRAMMARS.items() if grammar.fullmatch(cell))
@@ -65,7 +76,8 @@ class Convention:
 
     @staticmethod
     def of(cells: Iterable[str], separator: str | None, chosen: str | None) -> "Convention":
-        votes = Counter(marks_of(cell) for cell in set(cells) if "." in cell or "," in cell)
+        marks = (marks_of(cell) for cell in cells if "." in cell or "," in cell)
+        votes = Counter(islice((mark for mark in marks if mark in _OTHER), _VOTERS))
         shown = max(_OTHER, key=votes.__getitem__)
         return Convention(separator, shown if votes[shown] else None, chosen)
 
@@ -87,13 +99,11 @@ class Numerals:
 
 
 def read_numbers(values: pa.Array, convention: Convention) -> Numerals:
-    if convention.settled == "." or convention.separator == ",":
-        try:
-            if convention.chosen != ",":
-                return Numerals(_floats(values))
-        except pa.ArrowInvalid:
-            pass
-    clean, patterns = rewritten(values, _CLEANUPS)
+    if convention.decimal == "." and (convention.settled or convention.separator == ","):
+        with suppress(pa.ArrowInvalid):
+            return Numerals(_floats(values))
+    wide = _WIDE if matches(values, ".*[０-９].*").any() else ()
+    clean, patterns = rewritten(values, (*wide, *_CLEANUPS))
     fits = {mark: matches(clean, grammar.pattern) for mark, grammar in _GRAMMARS.items()}
     ambiguous = fits["."] & fits[","] & matches(clean, ".*[.,].*")
     decimal, sure = _decimal(clean, fits, ambiguous, convention)

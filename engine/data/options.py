@@ -53,6 +53,7 @@ class Layout:
     dropped: tuple[int, ...] = ()  # those of them that hold no data, counted from 0
     width: int = 0
     aligned: bool = False  # runs of spaces separate the cells
+    bare_returns: bool = False  # lines end as on old Macs
     stamp: str = ""  # tells whether the file has changed since
     conversions: tuple[Conversion, ...] = ()
 

@@ -27,6 +27,7 @@ from .table import Table
 __all__ = ["FILE_TYPES", "Preview", "preview", "read_pasted", "read_table"]
 
 _PREVIEW_ROWS = 100
+_QUICK_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,12 @@ def _read(origin: Path | str, job: Job) -> Table:
     job.progress.update(0, "Reading")
     try:
         grid = _grid(origin, job)
-        # One call on millions of different cells can take seconds.
-        return stoppable(lambda: _table(grid, name, job), job.progress.part(0.9, 1))
+        if not grid.columns or len(grid.columns[0]) < _QUICK_ROWS:
+            return _table(grid, name, job)
+        # One call on millions of different cells can take seconds. The caller's hooks belong to
+        # the caller's thread, so the other one only gets to see Stop.
+        progress, job.progress = job.progress, Progress(stop=job.progress.stop)
+        return stoppable(lambda: _table(grid, name, job), progress.part(0.9, 1))
     except StepforwardError as error:
         raise StepforwardError(f"Could not read {subject}. {error}") from error
     except OSError as error:
@@ -151,7 +156,7 @@ def _table(grid: Grid, name: str, job: Job) -> Table:
             replace(conversion, repeatable=False) if place in grid.reworked else conversion
         )
     frame = pd.DataFrame(values, copy=False)
-    point_out(frame, findings)
+    point_out(values, findings)
 
     rows = len(kept) - int(np.argmax(kept[::-1]))
     layout = replace(

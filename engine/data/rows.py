@@ -166,6 +166,8 @@ class _Body:
         # A name and no values is a row of data if the column is one of such names.
         text = self.texts[places[0]]
         longest = max((len(cell) for cell in text.sample() if cell != first), default=0)
+        if not any(map(str.isalnum, first)):
+            return True
         like_others = 2 * len(text.values) > len(text) and len(first) <= longest + 2
         return sure or self._apart(row) or ":" in first or not like_others
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from .cells import ERRORS
+from .columns import kind_of
 from .declared import STATISTICAL_READERS
 from .formats import stamp_of
 from .options import Conversion, Source
@@ -11,6 +15,7 @@ from .table import Table
 
 # Past this many odd cells or rows, a script would no longer be short.
 _MOST_LISTED = 60
+_LARGEST_TRIED = 20e6  # bytes
 _TEXT = [
     "def text(place, missing=()):",
     '    column = cells[place].astype("str").str.strip().str.normalize("NFC")',
@@ -33,6 +38,8 @@ def reading_lines(table: Table, columns: Sequence[str]) -> list[str] | None:
     if not all(each.repeatable and len(each.swaps) <= _MOST_LISTED for each in wanted):
         return None
 
+    if plain := _plain_call(table, source, wanted):
+        return ["import pandas as pd", *plain]
     values = [f"    {each.name!r}: {_value(each, source)}," for each in wanted]
     lines = ["import pandas as pd", *_cells(source, sorted(each.place for each in wanted))]
     if source.layout.dropped:
@@ -44,12 +51,50 @@ def reading_lines(table: Table, columns: Sequence[str]) -> list[str] | None:
     return [*lines, "data = pd.DataFrame({", *values, "})"]
 
 
+def _plain_call(table: Table, source: Source, wanted: Sequence[Conversion]) -> list[str] | None:
+    """The one call that a person would write, if a trial shows that it gives the same values."""
+    options, path = source.options, source.path or ""
+    rewritten = any(each.patterns or each.day_first for each in wanted)
+    if source.format != "text" or rewritten or Path(path).stat().st_size > _LARGEST_TRIED:
+        return None
+    names = [each.name for each in wanted]
+    markers = [cell for each in wanted for cell, _ in each.swaps]
+    arguments: dict[str, Any] = {
+        "sep": options.separator,
+        "decimal": options.decimal,
+        "encoding": options.encoding,
+        "usecols": names,
+        "dtype": {each.name: "str" for each in wanted if each.kind == "category"},
+        "parse_dates": [each.name for each in wanted if each.kind == "date"],
+        "na_values": list(dict.fromkeys(["", "NA", *markers])),
+    }
+    usual = {"sep": ",", "decimal": ".", "encoding": "utf-8"}
+    arguments = {
+        key: value for key, value in arguments.items() if value and value != usual.get(key)
+    }
+    try:
+        found = pd.read_csv(path, keep_default_na=False, **arguments)
+    except ValueError:
+        return None
+    if not all(_alike(found[name], table.frame[name]) for name in names):
+        return None
+    listed = (f"    {key}={value!r}," for key, value in arguments.items())
+    return ["data = pd.read_csv(", f"    {path!r},", *listed, "    keep_default_na=False,", ")"]
+
+
+def _alike(found: pd.Series, ours: pd.Series) -> bool:
+    if kind_of(found) != kind_of(ours):
+        return False
+    return found.equals(ours.astype(found.dtype) if kind_of(ours) == "category" else ours)
+
+
 def _cells(source: Source, places: list[int]) -> list[str]:
     """Lines that leave the file's cells in `cells`, whose columns are numbered from 0."""
     options, layout = source.options, source.layout
     rows = f"header=None, skiprows={layout.above}, nrows={layout.rows}"
     if source.format == "text":
         separator = r"\s+" if layout.aligned else options.separator
+        rows += r", lineterminator='\r'" if layout.bare_returns else ""
         return [
             "cells = pd.read_csv(",
             f"    {source.path!r},",

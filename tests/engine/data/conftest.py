@@ -30,7 +30,8 @@ def repeat(same):
         if lines is not None:
             scope = {}
             exec("\n".join(lines), scope)
-            same(scope["data"], table.frame[columns])
+            assert set(scope["data"]) == set(columns)
+            same(scope["data"][columns], table.frame[columns])
         return lines is not None
 
     return check

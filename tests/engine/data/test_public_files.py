@@ -40,7 +40,7 @@ def test_the_command_line_runs_on_it(shared, name):
     main, target = Path(__file__).parents[3] / "main.py", FILES[name][2]
     command = [sys.executable, main, "run", shared / "files" / name, "--target", target, "--json"]
     done = subprocess.run(command, capture_output=True, check=True)
-    assert json.loads(done.stdout)["settings"]["target"] == target
+    assert json.loads(done.stdout)["rows_used"] == FILES[name][0]
 
 
 def test_labels_and_declared_missing_codes(shared):
