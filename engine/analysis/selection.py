@@ -37,7 +37,9 @@ def _search(table: Table, settings: Settings, progress: Progress) -> Iterator[Ru
     planned = plan(table, settings, progress)
     settings, notes = _for_method(planned.settings)
     recipe, source = planned.recipe, planned.source
+    progress.check()
     design = recipe.design(source, positions(planned.used))
+    progress.check()
     share = 0.5 if settings.model == "linear" and settings.method != "best" else 0.05
     problem = set_up(source, recipe, settings, design, progress.part(0, share))
     if problem.criterion.error == "holdout" and (column := settings.holdout_column):

@@ -73,6 +73,7 @@ def set_up(
     reduced: Reduced | None = None,
 ) -> Problem:
     structure = LinearScorer.start(reduced or reduce(design, progress), recipe)
+    progress.check()
     plain = fitter(structure, design, settings, progress)
     criterion, family = CRITERIA[settings.criterion_name], FAMILIES[settings.model]
     offset = family.offset(design.y, design.weights)

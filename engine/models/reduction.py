@@ -90,7 +90,7 @@ def reduce(design: Design, progress: Progress) -> Reduced:
     require_memory(8.0 * 4 * width * min(width, design.size), job, _ADVICE)
     with np.errstate(over="ignore", invalid="ignore"):
         if design.size <= width + 1:
-            return _from_rows(design, y_centre)
+            return _from_rows(design, y_centre, progress)
         reduced = from_products(cross_products(design, y_centre, progress), design, y_centre)
     return vouch_for(reduced, design, progress) or _from_qr(design, y_centre, progress)
 
@@ -131,9 +131,10 @@ def _from_root(
     return replace(reduced, matrix=root, is_root=True)
 
 
-def _from_rows(design: Design, y_centre: float) -> Reduced:
+def _from_rows(design: Design, y_centre: float, progress: Progress) -> Reduced:
     root = np.empty((len(design.columns) + 1, design.size))
     design.write(slice(0, design.size), root[:-1])
+    progress.check()
     root[-1] = design.y - y_centre
     weights = np.ones(design.size) if design.weights is None else design.weights
     means = root @ weights / weights.sum()
@@ -173,6 +174,7 @@ def vouch_for(
 
     Columns that are redundant on all the rows are so on some of them: `known_rank` saves the check.
     """
+    progress.check()
     matrix = reduced.matrix
     if not matrix[:-1, :-1].any():
         return replace(reduced, rank=0)

@@ -58,6 +58,7 @@ def in_shares(
             first = work(runs[0], progress)
             while wait(futures, 0.02).not_done:
                 progress.check()
+            progress.check()
             return [first, *(future.result() for future in futures)]
         finally:
             others.stop.set()

@@ -145,7 +145,9 @@ def learn_recipe(
         progress.check()
         encodings[name] = learn_encoding(source, name, rows, settings)
     terms, columns = _main_terms(encodings.values())
+    progress.check()
     _add_products(terms, columns, _pairs(terms, source, settings))
+    progress.check()
     for place, name in enumerate(unique_names(term.name for term in terms)):
         if name != terms[place].name:
             terms[place] = replace(terms[place], name=name)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -22,8 +23,8 @@ from ..data.table import Table
 
 SUFFIX = ".stepforward"
 FORMAT_VERSION = 1
-_GROUP_CELLS = 2_000_000  # written between two looks at Stop
-_CHUNK = 1 << 24
+_GROUP_CELLS = 2_000_000  # written or read between two looks at Stop
+_CHUNK = 1 << 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,9 @@ def _write_frame(
     cells = pa.table(columns, names=list(frame.columns))
     step = max(_GROUP_CELLS // len(columns), 1000)
     texts = [field.name for field in cells.schema if not pa.types.is_floating(field.type)]
-    options = {"use_dictionary": texts, "write_statistics": False}
+    # Floats hardly compress, and trying takes longer than writing them.
+    squeezed = dict.fromkeys(texts, "snappy") or "none"
+    options = {"use_dictionary": texts, "compression": squeezed, "write_statistics": False}
     with (
         archive.open(name, "w", force_zip64=True) as entry,
         parquet.ParquetWriter(entry, cells.schema, **options) as writer,
@@ -133,11 +136,17 @@ def _read_frame(archive: zipfile.ZipFile, name: str, progress: Progress) -> pd.D
     """The entry is read from end to end, because only then is its checksum checked."""
     from pyarrow import parquet
 
-    content, size = memoryview(bytearray(archive.getinfo(name).file_size)), 0
+    content, size = np.empty(archive.getinfo(name).file_size, dtype=np.uint8), 0
     with archive.open(name) as entry:
         while chunk := entry.read(_CHUNK):
-            progress.update(size / len(content), "Reading the project")
-            content[size : size + len(chunk)] = chunk
+            progress.update(size / len(content) / 2, "Reading the project")
+            content[size : size + len(chunk)] = np.frombuffer(chunk, dtype=np.uint8)
             size += len(chunk)
-    frame: pd.DataFrame = parquet.ParquetFile(pa.BufferReader(content)).read().to_pandas()
+    file = parquet.ParquetFile(pa.BufferReader(pa.py_buffer(content)))
+    names, parts = file.schema_arrow.names, []
+    step = min(_GROUP_CELLS // (file.metadata.num_rows + 1) + 1, 1000)
+    for low in range(0, len(names), step):
+        progress.update((1 + low / len(names)) / 2, "Reading the project")
+        parts.append(file.read(names[low : low + step]).to_pandas())
+    frame: pd.DataFrame = pd.concat(parts, axis=1)
     return frame

@@ -1,7 +1,6 @@
 """A number would fit far better as a category, or with a curve."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,29 +13,52 @@ from ...models.fit import Fit
 from ...models.refit import Study
 from ...models.tails import log_p_of_f
 from ...prepare.encodings import Number
+from ...prepare.tabulated import Tabulated, predictors
 
 _SAMPLE = 10_000
 _FEW_VALUES = 31
 _FAR_BETTER = 0.1  # the share of the remaining error that the new shape must remove
 _FALSE_ALARMS = 1e-3  # over all the columns tried
 _MOST_NAMED = 3
-_BATCH = 256
+_BATCH = 64
 _CLIP = 4.0  # standard deviations
 
 
-@dataclass(frozen=True, eq=False)
 class _Leftover:
-    """What the final model leaves unexplained on some rows, all scaled by the root weights."""
+    """What the final model leaves unexplained on a sample of rows, scaled by the root weights.
 
-    axes: Floats
-    residual: Floats
-    roots: Floats
-    df: int
-    limit: float  # of a log p-value
+    The model's widest category is taken out by centring within its levels, and never written out.
+    """
+
+    def __init__(self, study: Study, fit: Fit, size: int, tests: int, progress: Progress) -> None:
+        places = generator(study.settings.seed, "advice").choice(len(study.rows), size, False)
+        design, groups = study.design(fit.columns), np.zeros(size, dtype=np.intp)
+        others = np.arange(len(fit.columns))
+        if tallies := Tabulated(design.take(places)).tallies:
+            widest = max(tallies, key=lambda tally: len(tally.levels))
+            groups = np.where(np.isin(widest.codes, widest.levels), widest.codes, -1)
+            others = np.setdiff1d(others, widest.places - 1)
+        places = places[np.lexsort((places, groups))]
+        _, self._starts, self._sizes = np.unique(np.sort(groups), True, return_counts=True)
+        design, self.rows = design.take(places), study.rows[places]
+        weights, residuals = study.working(design, predictors(design, fit.parameters, progress))
+        self._weights, self.roots = weights, np.sqrt(weights)
+        self._axes = np.linalg.qr(self._centred(design.only(others).dense()[1:]).T)[0].T
+        # One far row in a rare level would otherwise pass for a better shape.
+        residual = self.off_model(residuals)
+        reach = _CLIP * residual.std()
+        self.residual = self.off_model(residual.clip(-reach, reach) / self.roots)
+        self.df = size - len(self._axes) - len(self._starts)
+        self.limit = math.log(_FALSE_ALARMS / tests)
+
+    def _centred(self, columns: Floats) -> Floats:
+        sums = np.add.reduceat(columns * self._weights, self._starts, axis=-1)
+        means = sums / np.add.reduceat(self._weights, self._starts)
+        return np.asarray((columns - means.repeat(self._sizes, axis=-1)) * self.roots)
 
     def off_model(self, columns: Floats) -> Floats:
-        weighted = columns * self.roots
-        return np.asarray(weighted - (weighted @ self.axes.T) @ self.axes)
+        centred = self._centred(columns)
+        return np.asarray(centred - (centred @ self._axes.T) @ self._axes)
 
     def tells(self, before: float, after: float, added: int) -> bool:
         room = added > 0 and self.df - added > 10 and before > 1e-6 * self.residual @ self.residual
@@ -51,27 +73,14 @@ def wrong_shapes(study: Study, fit: Fit, progress: Progress) -> list[Note]:
     size = min(len(study.rows), max(_SAMPLE, 10 * len(fit.columns)))
     if not numbers or size - len(fit.columns) < 25 or fit.statistics.get("r2", 0) > 1 - 1e-12:
         return []
-    places = np.sort(generator(settings.seed, "advice").choice(len(study.rows), size, False))
-    design, rows = study.design(fit.columns).take(places), study.rows[places]
-    block = design.dense()
-    weights, residuals = study.working(design, fit.parameters @ block)
-    roots = np.sqrt(weights)
-    axes = np.linalg.qr((block * roots).T)[0].T
-    residual = residuals * roots - (axes @ (residuals * roots)) @ axes
-    # One far row in a rare level would otherwise pass for a better shape.
-    reach = _CLIP * residual.std()
-    residual = residual.clip(-reach, reach)
-    residual -= (axes @ residual) @ axes
-    limit = math.log(_FALSE_ALARMS / len(numbers))
-    left = _Leftover(axes, residual, roots, size - len(axes), limit)
-
+    left = _Leftover(study, fit, size, len(numbers), progress.quiet())
     found: list[tuple[float, Note]] = []
     for low in range(0, len(numbers), _BATCH):
         progress.check()
         batch = numbers[low : low + _BATCH]
         values = np.empty((len(batch), size))
         for encoding, line in zip(batch, values, strict=True):
-            encoding.apply(study.source)[0].write(rows, line)
+            encoding.apply(study.source)[0].write(left.rows, line)
         straight, curved = _errors(left, values)
         for encoding, line, before, after in zip(batch, values, straight, curved, strict=True):
             progress.check()

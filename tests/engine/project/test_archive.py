@@ -60,6 +60,7 @@ def saved(path):
 )
 def test_everything_comes_back(options, path, tmp_path):
     frame = mixed_table(1, options.get("model", "linear"))
+    frame["a.b"] = frame["c"] ** 3
     frame["day"] = pd.date_range("2024-01-01", periods=len(frame))
     frame["naïve <&>"] = [f"remark {i}" for i in range(len(frame))]
     frame.to_csv(tmp_path / "table.csv", index=False)

@@ -57,3 +57,12 @@ def test_clean_data_sets_off_nothing(seed):
     assert cautions(select(clean(seed, [40, 150, 2000][seed % 3]), "y").run) == []
     model = ["logistic", "poisson"][seed % 2]
     assert cautions(select(mixed_table(seed, model, gaps=False), "y", model=model).run) == []
+
+
+@pytest.mark.parametrize("bend", [0, 0.5])
+def test_a_shape_that_a_large_category_already_explains_is_no_trap(bend):
+    frame = clean(0, rows=2000)
+    frame["shift"] = "from " + frame["hour"].astype(str)
+    frame["y"] += 3 * frame["hour"].isin([8, 17]) + bend * frame["c"] ** 2
+    found = [(note.code, note.columns) for note in cautions(select(frame, "y").run)]
+    assert found == ([("better_with_curve", ("c",))] if bend else [])
