@@ -9,9 +9,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from engine.data.examples import EXAMPLES
 from PySide6.QtWidgets import QApplication
 
+from engine.data.examples import EXAMPLES
 from gui.shell.window import Window
 from tests.gui.user import User
 

@@ -1,6 +1,6 @@
 """Uses an installed Stepforward from an empty folder, as its users would.
 
-    xvfb-run -a python tests/installed.py SHARED COMMAND ...
+    xvfb-run -a python -m tests.installed SHARED COMMAND ...
 
 COMMAND starts the wheel's script or the self-contained program. SHARED holds files/.
 """
@@ -14,7 +14,8 @@ import zipfile
 from pathlib import Path
 
 import pandas as pd
-from simulated import five_of_fifty
+
+from tests.simulated import five_of_fifty
 
 TARGETS = {
     "electric.sav": "CHOL58",
@@ -40,7 +41,9 @@ def on_the_command_line(command, files):
         found = json.loads(call("run", file, "--target", "y", "--criterion", "bic", "--json"))
         assert set(found["selected"][:5]) == {f"x{i}" for i in range(5)}, found["selected"]
     for file, target in TARGETS.items():
-        assert json.loads(call("run", files / file, "--target", target, "--json"))["rows_used"] >= 10
+        assert (
+            json.loads(call("run", files / file, "--target", target, "--json"))["rows_used"] >= 10
+        )
 
     reports = [f"--report=out.{kind}" for kind in ("html", "pdf", "docx", "xlsx", "py")]
     call("run", "table.csv", "--target", "y", "--save", "out.stepforward", *reports)

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from engine.data.examples import EXAMPLES
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import (
     QImage,
@@ -15,6 +14,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
 
 from engine.core.version import VERSION
+from engine.data.examples import EXAMPLES
 
 from ..look.icons import icon
 from ..widgets.basics import column, label, row

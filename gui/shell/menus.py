@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from engine.data.examples import EXAMPLES
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QDialog, QLineEdit, QMainWindow, QMenu
+
+from engine.data.examples import EXAMPLES
 
 from ..charts.view import ChartView
 from ..look.theme import THEMES, Theme

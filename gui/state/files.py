@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from engine.data.examples import Example, load_example
 from PySide6.QtCore import QObject, Signal
 
 from engine.analysis.comparing import for_new_data
 from engine.core.errors import StepforwardError
 from engine.core.progress import Progress
 from engine.core.settings import Settings
+from engine.data.examples import Example, load_example
 from engine.data.options import ReadOptions
 from engine.data.reading import FILE_TYPES, read_pasted, read_table
 from engine.data.table import Table

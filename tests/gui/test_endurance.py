@@ -8,7 +8,6 @@ import weakref
 from collections import Counter
 
 import pytest
-from engine.data.examples import EXAMPLES
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.analysis.run import Run
+from engine.data.examples import EXAMPLES
 from engine.report import grids, sentences
 from gui.shell.workspace import TABS
 from gui.state.results import MOST_RUNS

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import near
 
 from engine import read_table, select
+from tests.oracle import near
 
 
 def close(expected):

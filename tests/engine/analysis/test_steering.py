@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import Oracle
 
 from engine import DropRows, Move, Settings, StepforwardError, compare, select
 from engine.analysis.assessing import add_assessment
@@ -15,6 +14,7 @@ from engine.analysis.steering import steer, take
 from engine.core.errors import Cancelled
 from engine.core.progress import Progress
 from engine.data.frames import as_table
+from tests.oracle import Oracle
 
 NAMES = list("abcdef")
 

@@ -8,11 +8,11 @@ from dataclasses import fields
 
 import pandas as pd
 import pytest
-from oracle import mixed_table
 
 import main
 from engine import Derive, KeepLevels, KeepRange, MissingCode, Move, Settings, read_table, select
 from engine.cli.arguments import parse
+from tests.oracle import mixed_table
 
 
 @pytest.fixture

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from oracle import FAMILIES, auc, mixed_table
 from scipy import integrate, stats
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 from engine import Derive, StepforwardError, select
 from engine.analysis.predicting import inputs, what_if
 from engine.models.tails import log_p_of_chi2, log_p_of_f
+from tests.oracle import FAMILIES, auc, mixed_table
 
 TERMS = ["a", "g", "c", "a × c", "c²", "g × c"]
 

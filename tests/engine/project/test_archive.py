@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import mixed_table
 
 from engine import Derive, KeepRange, Move, Settings, StepforwardError, read_table, select
 from engine.analysis.predicting import predict
 from engine.analysis.summary import as_dict
 from engine.data.frames import as_table
 from engine.project import Project, open_project, save_project
+from tests.oracle import mixed_table
 
 HERE = Path(__file__).parent
 

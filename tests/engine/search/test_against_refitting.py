@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
-from oracle import Oracle, mixed_table, near
 
 from engine import select
 from engine.core.folds import deal, each_held_out, generator, share_held_out
 from engine.models.criteria import CRITERIA, why_not
+from tests.oracle import Oracle, mixed_table, near
 
 CANDIDATES = ["a", "g", "b", "h", "c", "twice", "is_q"]
 COMBINATIONS = [

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from oracle import mixed_table
 
 from engine import StepforwardError, assess, compare, select
+from tests.oracle import mixed_table
 
 PAIR = pd.DataFrame(
     {

@@ -1,8 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import Oracle, auc, mixed_table
-from simulated import five_of_fifty, noise
 
 from engine import assess, select
 from engine.analysis.finishing import study_of
@@ -10,6 +8,8 @@ from engine.core.progress import SILENT
 from engine.models.reduction import reduce
 from engine.trust import stability
 from engine.trust.unseen import plain_folds
+from tests.oracle import Oracle, auc, mixed_table
+from tests.simulated import five_of_fifty, noise
 
 CANDIDATES = ["a", "g", "b", "h", "c"]
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from oracle import mixed_table
 
 from engine import select
 from engine.analysis.finishing import add_advice
 from engine.analysis.selection import finished
+from tests.oracle import mixed_table
 
 
 def clean(seed, rows=400):
