@@ -3,11 +3,12 @@
 import os
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import zip_longest
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -22,11 +23,41 @@ from .dialect import Dialect
 from .findings import file_rows
 from .grid import result_of
 
+S = TypeVar("S")
+T = TypeVar("T")
+
 NUMBER, MOMENT = pa.float64(), pa.timestamp("us")
 LEVELS, WORDS = pa.dictionary(pa.int32(), pa.string()), pa.large_string()
 BLOCK = 1 << 20
-_SMALL = 1 << 18  # not worth a thread
+# Less than this is not worth a thread.
+_SMALL, _MANY_ROWS = 1 << 18, 20_000
 _THREADS = min(os.cpu_count() or 1, 8)
+
+
+def _in_order(
+    work: Callable[[S], T], items: Iterable[S], progress: Progress, threaded: bool
+) -> Iterator[T]:
+    """Like `map`, but with few items in hand at once, and Stop is answered meanwhile."""
+    pool = ThreadPoolExecutor(_THREADS)
+    waiting: deque[Future[T]] = deque()
+    try:
+        for item in items:
+            progress.check()
+            if not threaded:
+                yield work(item)
+                continue
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > 2 * _THREADS:
+                yield result_of(waiting.popleft(), progress.quiet())
+        while waiting:
+            yield result_of(waiting.popleft(), progress.quiet())
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _join(pieces: Sequence[pa.Array]) -> Cells:
+    cells = pa.chunked_array(pieces)
+    return np.asarray(cells.to_numpy()) if cells.type == MOMENT else Text.of(cells)
 
 
 def _has_spaced_quote(block: bytes, separator: str) -> bool:
@@ -56,6 +87,7 @@ class Parser:
     types: tuple[pa.DataType, ...]
     decimal: str
     markers: tuple[str, ...]
+    seen: frozenset[str]  # the markers that the first rows hold
     above: int
 
     def read(
@@ -65,7 +97,7 @@ class Parser:
         numbers = np.empty((len(self._numeric), 0))
         others: list[Sequence[pa.Array]] = []
         ragged, unfit, rows, done = dict[int, int](), set[int](), 0, 0
-        for part in self._parse_all(blocks, size, progress):
+        for part in _in_order(self._parse, filter(None, blocks), progress, size > _SMALL):
             if part.unclosed is not None:
                 raise StepforwardError(
                     f"A quotation mark in {file_rows([self.above + rows + part.unclosed])} is "
@@ -91,14 +123,8 @@ class Parser:
             return replace(self, types=tuple(types))
 
         lines, pieces = iter(numbers[:, :rows]), zip(*others, strict=True)
-        columns: list[Cells] = []
-        for kind in self.types if rows else ():
-            progress.check()
-            if kind == NUMBER:
-                columns.append(next(lines))
-            else:
-                cells = pa.chunked_array(next(pieces), kind)
-                columns.append(cells.to_numpy() if kind == MOMENT else Text.of(cells))
+        joined = _in_order(_join, pieces, progress, threaded=rows > _MANY_ROWS)
+        columns = [next(lines if kind == NUMBER else joined) for kind in self.types if rows]
         return columns, ragged
 
     @cached_property
@@ -106,26 +132,14 @@ class Parser:
         return [at for at, kind in enumerate(self.types) if kind == NUMBER]
 
     @cached_property
+    def _quick_markers(self) -> list[str]:
+        """A marker that starts like a number slows every cell, so it is left to the slower way."""
+        quick = (each for each in self.markers if each in self.seen or each[:1] not in "-.")
+        return ["", *quick]
+
+    @cached_property
     def _names(self) -> list[str]:
         return list(map(str, range(len(self.types))))
-
-    def _parse_all(
-        self, blocks: Iterable[bytes], size: int, progress: Progress
-    ) -> Iterator[_Parsed]:
-        if size < _SMALL:
-            yield from map(self._parse, filter(None, blocks))
-            return
-        pool = ThreadPoolExecutor(_THREADS)
-        waiting: deque[Future[_Parsed]] = deque()
-        try:
-            for block in filter(None, blocks):
-                waiting.append(pool.submit(self._parse, block))
-                if len(waiting) > _THREADS + 1:
-                    yield result_of(waiting.popleft(), progress.quiet())
-            while waiting:
-                yield result_of(waiting.popleft(), progress.quiet())
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
     def _parse(self, raw: bytes) -> _Parsed:
         block = self.dialect.prepare(raw) or b"\n"
@@ -165,7 +179,7 @@ class Parser:
                 ),
                 pyarrow.csv.ConvertOptions(
                     column_types=dict(zip(self._names, types, strict=True)),
-                    null_values=["", *self.markers],
+                    null_values=self._quick_markers,
                     decimal_point=self.decimal,
                 ),
             )

@@ -21,6 +21,7 @@ ERRORS = (
 )
 _ALWAYS_ENCODED = 50_000
 _FEW = 16
+_PIECE = 20_000
 
 
 def tidy(cell: str) -> str:
@@ -67,9 +68,14 @@ class Text:
             codes, values = places.to_numpy(), cells.dictionary
         else:
             codes, values = np.arange(len(cells)), cells.fill_null("")
-        values = pc.utf8_trim_whitespace(values)
         if pc.string_is_ascii(values).false_count:
-            values = pa.array(map(tidy, values.to_pylist()), values.type)
+            # In pieces, since each conversion holds the GIL.
+            pieces = (values[at : at + _PIECE] for at in range(0, len(values), _PIECE))
+            values = pa.concat_arrays(
+                [pa.array(map(tidy, piece.to_pylist()), values.type) for piece in pieces]
+            )
+        else:
+            values = pc.ascii_trim_whitespace(values)
         return Text(codes, values).without(pc.binary_length(values).to_numpy() == 0)
 
     def __len__(self) -> int:
@@ -87,11 +93,12 @@ class Text:
     def among(self, words: Collection[str]) -> Bools:
         if len(self.values) <= _FEW:
             return np.array([value in words for value in self.values.to_pylist()], dtype=bool)
-        longest = max((len(word.encode()) for word in words), default=0)
-        if pc.min(pc.binary_length(self.values)).as_py() > longest:
-            return np.zeros(len(self.values), dtype=bool)
-        found = pc.is_in(self.values, pa.array(words, self.values.type))
-        return np.asarray(found.to_numpy(zero_copy_only=False), dtype=bool)
+        lengths = [len(word.encode()) for word in words]
+        found = np.isin(pc.binary_length(self.values).to_numpy(), lengths)
+        if found.any():
+            listed = pc.is_in(self.values.filter(found), pa.array(words, self.values.type))
+            found[found] = listed.to_numpy(zero_copy_only=False)
+        return found
 
     def spread(self, by_value: NDArray[Any], gap: object) -> NDArray[Any]:
         """From an entry for each value to an entry for each row."""
@@ -109,7 +116,8 @@ class Text:
 
     def sample(self) -> list[str]:
         """A few values from all over the column."""
-        return list(self.values[:: len(self.values) // 24 + 1].to_pylist())
+        step = len(self.values) // 24 + 1
+        return list((self.values[::step] if step > 1 else self.values).to_pylist())
 
 
 # A reader that is sure of a column gives an array of numbers or dates.

@@ -240,7 +240,9 @@ def _code(text: Text, read: Numerals) -> str | None:
 def levels(text: Text) -> Column:
     """A category where values repeat, and plain text where they hardly do."""
     if 2 * len(text.values) > len(text):
-        cells = text.values.take(pa.array(text.codes, mask=text.codes < 0))
+        cells = text.values
+        if not np.array_equal(text.codes, np.arange(len(cells))):
+            cells = cells.take(pa.array(text.codes, mask=text.codes < 0))
         return pd.array(cells.cast(pa.large_string()), dtype="str")
     values = text.values.to_pylist()
     places = {value: place for place, value in enumerate(sorted(set(values)))}

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def read_parquet(path: Path, job: Job) -> Grid:
                 require_room(rows, columns, 24 * rows * columns)
                 table = file.read()
         # Without pandas' own metadata, a stored index is a column like any other.
-        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True)
+        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True, split_blocks=True)
         return frame
 
     return _grid(stoppable(load, job.progress), {}, {}, job)
@@ -99,7 +100,9 @@ def _grid(
             levels[place] = named
             if any(code.endswith(".0") for code in named):
                 reworked.add(place)
-        if kind_of(series) == "category" or place in levels:
+        if series.dtype == "str" and place not in levels:
+            columns.append(stoppable(partial(_text, series), job.progress.quiet()))
+        elif kind_of(series) == "category" or place in levels:
             codes, labels = levels_of(series)
             values = pa.array(
                 [levels.get(place, {}).get(each, each) for each in labels], pa.string()
@@ -115,6 +118,10 @@ def _grid(
     convention = Convention(",", chosen=job.options.decimal)
     header = Header(0, 0, names, units)
     return Grid(columns, header, convention, declared=True, levels=levels, reworked=reworked)
+
+
+def _text(series: pd.Series) -> Text:
+    return Text.of(pa.array(series).dictionary_encode())
 
 
 def _is_exotic(series: pd.Series) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 import chardet
@@ -134,7 +134,8 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     above = text[: dialect.rows(text, header.above)[1]].encode()
     skip += sum(map(len, lines[: len(above.splitlines())]))
 
-    parser = Parser(dialect, types, convention.decimal, job.markers, header.above)
+    seen = frozenset(job.markers).intersection(chain.from_iterable(body))
+    parser = Parser(dialect, types, convention.decimal, job.markers, seen, header.above)
     block = max(BLOCK, min(20_000 * width, 16 * BLOCK))
     while True:
         parts = islice(

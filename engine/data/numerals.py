@@ -34,7 +34,7 @@ _NARROW = {ord(sign) + 0xFEE0: sign for sign in "0123456789.,+-%"}
 _WIDE = tuple((chr(wide), sign) for wide, sign in _NARROW.items())
 _OTHER = {".": ",", ",": "."}
 _TO_POINT = {".": ((",", ""),), ",": ((r"\.", ""), (",", "."))}
-_VOTERS = 100
+_VOTERS = 40
 _INFINITE = "[-+]?(?i:inf|infinity)"
 _COMPILED = [(re.compile(pattern, re.ASCII), replacement) for pattern, replacement in _CLEANUPS]
 

@@ -66,7 +66,10 @@ def test_long_identifiers_are_not_rounded():
     assert frame["id"].tolist() == ["12345678901234567", "12345678901234568"]
 
 
-@pytest.mark.parametrize(("late", "value"), [("oops", np.nan), ('"1,250"', 1250), ("$7", 7)])
+@pytest.mark.parametrize(
+    ("late", "value"),
+    [("oops", np.nan), ('"1,250"', 1250), ("$7", 7), ("-", np.nan), (" NA", np.nan)],
+)
 def test_a_surprise_in_a_late_block(late, value):
     table = read_pasted("x,y\n" + "1.5,2\n3.25,4\n" * 100_000 + f"{late},5\n6,7\n")
     np.testing.assert_array_equal(table.frame["x"].tail(3), [3.25, value, 6])
