@@ -137,7 +137,7 @@ def check_rows(run: Run, fit: Fit, table: Table, progress: Progress) -> NewRows:
 
 def _numbers_in(series: pd.Series) -> Floats:
     codes, labels = levels_of(series)
-    return np.append(_as_numbers(labels) if labels else [], np.nan)[codes]
+    return np.asarray(np.append(_as_numbers(labels) if labels else [], np.nan)[codes])
 
 
 def _respelt(series: pd.Series, levels: Sequence[str]) -> pd.Series:

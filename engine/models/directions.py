@@ -28,7 +28,7 @@ class Directions:
         """The coordinates of the least-squares fit after each move, a row for each."""
         fits = (self.moves * (self.turns @ self.response)) @ self.turns
         fits[:, : self.known] += self.response[: self.known]
-        return fits
+        return np.asarray(fits)
 
 
 def directions(span: Span, add: Ints, remove: Ints, shares: int = 1) -> Iterator[Directions]:

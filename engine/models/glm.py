@@ -44,7 +44,7 @@ class _Rows:
 
     def coordinates(self, axes: Floats, eta: Floats) -> Floats:
         weights = self.likelihood.weights
-        return axes @ (eta if weights is None else eta * weights)
+        return np.asarray(axes @ (eta if weights is None else eta * weights))
 
     def newton(self, axes: Floats, *near: Floats) -> Optimum:
         """Starts from whichever of these predictors, or the intercept, fits best within `axes`."""

@@ -39,7 +39,7 @@ class Solution:
     def parameters(self) -> Floats:
         parameters = self.to_design @ self.estimates
         parameters[0] += self.shift
-        return parameters
+        return np.asarray(parameters)
 
     @cached_property
     def inverse(self) -> Floats:
@@ -48,7 +48,7 @@ class Solution:
     @cached_property
     def axes(self) -> Floats:
         """Rows of parameters whose predictors are orthonormal under the working weights."""
-        return (self.to_design @ self.inverse).T
+        return np.asarray((self.to_design @ self.inverse).T)
 
 
 def solve(refit: Refit) -> Solution:

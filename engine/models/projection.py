@@ -164,7 +164,7 @@ class Projection:
     def _off_model(self, rows: Floats) -> Floats:
         assert self._axes is not None
         axes = self._axes.buffer[: len(self.basis)]
-        return rows - (rows @ axes.T) @ axes
+        return np.asarray(rows - (rows @ axes.T) @ axes)
 
     def rss_with(self, new: Novelty) -> float:
         """Measured on the residual itself where there is one: subtracting fails near zero."""

@@ -82,7 +82,7 @@ class Span:
 
     def coefficients(self) -> Floats:
         if self._updated is not None:
-            return self._updated.root @ self._updated.response
+            return np.asarray(self._updated.root @ self._updated.response)
         return self.projection.coefficients(self.projection.coordinates[:, -1])
 
     def extent(self, term: int) -> tuple[int, int]:

@@ -152,7 +152,7 @@ class Category:
         places = {level: place for place, level in enumerate(self.levels) if self.shares[place]}
         new = places.get(OTHER, UNSEEN) if self.grouped else UNSEEN
         lookup = [*(places.get(label, new) for label in found.labels), places.get(MISSING, UNSEEN)]
-        return np.array(lookup, dtype=np.int16).take(found.codes)
+        return np.asarray(np.array(lookup, dtype=np.int16).take(found.codes))
 
     def apply(self, source: Source) -> list[Values]:
         codes = self.codes(source)

@@ -24,7 +24,7 @@ class Tally:
         self.levels = np.array([mark.code for mark in marks.values()])
         codes = next(iter(marks.values())).codes
         self.codes = codes[design.table_rows(slice(None))].astype(np.int32)
-        self.size = int(max(self.codes.max(initial=0), self.levels.max())) + 1
+        self.size = int(self.codes.max(initial=self.levels.max())) + 1
 
     def sums(self, span: slice, by_row: Floats, weights: Floats | None) -> Floats:
         """Each level's weighted sum of each column of `by_row`, which holds these rows."""

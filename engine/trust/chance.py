@@ -138,7 +138,7 @@ def _mark(problem: Problem, entry: Entry, model: LinearScorer, draws: _Draws) ->
     ranks = np.array([rank for rank in best if size + rank < common.rows])
     if not len(ranks):
         return None
-    kept = np.clip(1 - np.array([best[rank] for rank in ranks]) / squares, 1e-300, 1)
+    kept = np.clip(1 - np.array([best[rank] for rank in ranks.tolist()]) / squares, 1e-300, 1)
 
     # A GLM's likelihood ratio is near the score statistic, n times the share removed, but not equal
     # to it. Scaling the draws by the winner's own ratio compares like with like.
