@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pyarrow as pa
 
@@ -55,6 +54,8 @@ def read_text(origin: Path | str, job: Job) -> Grid:
 
 
 def _encoding(path: Path, job: Job) -> str:
+    import chardet
+
     with path.open("rb") as stream:
         start = stream.read(_TELLING)
     found = (
@@ -111,6 +112,7 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     )
     require_room(0, max(map(len, head), default=0), 0)
 
+    job.progress.check()
     header = find_header(head, job.options.header_row, job.findings)
     body = [row for row in head[header.above :] if any(row)]
     usual = Counter(map(len, body)).most_common(1)[0][0] if body else 0
@@ -125,6 +127,7 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
     lines_of = islice(zip_longest([""] * width, *sample, fillvalue=""), width)
     types = tuple(_type(line, convention, job.markers) for line in lines_of)
 
+    job.progress.check()
     rows = size / len(start) * len(head)
     if job.most_rows is None:
         words = sum(kind == WORDS for kind in types)

@@ -27,7 +27,7 @@ from .table import Table
 __all__ = ["FILE_TYPES", "Preview", "preview", "read_pasted", "read_table"]
 
 _PREVIEW_ROWS = 100
-_QUICK_ROWS = 20_000
+_QUICK_ROWS, _QUICK_COLUMNS = 20_000, 1_000
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,8 @@ def _read(origin: Path | str, job: Job) -> Table:
     job.progress.update(0, "Reading")
     try:
         grid = _grid(origin, job)
-        if not grid.columns or len(grid.columns[0]) < _QUICK_ROWS:
+        rows = len(grid.columns[0]) if grid.columns else 0
+        if rows < _QUICK_ROWS and len(grid.columns) < _QUICK_COLUMNS:
             return _table(grid, name, job)
         # One call on millions of different cells can take seconds. The caller's hooks belong to
         # the caller's thread, so the other one only gets to see Stop.

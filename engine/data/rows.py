@@ -150,6 +150,8 @@ class _Body:
 
     def _is_remark(self, row: int, sure: bool) -> bool:
         """`sure` says that a remark was found further down."""
+        if look(cell_at(self.columns[0], row)) == "value":
+            return False
         cells = self.cells(row)
         places = [at for at, cell in enumerate(cells) if cell]
         first, seen = cells[places[0]], self.looks(cells)
