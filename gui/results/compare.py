@@ -49,7 +49,7 @@ class CompareTab(Panel):
         self._runs.currentRowChanged.connect(self._offer_recall)
         self._runs.itemDoubleClicked.connect(self._recall)
         self._show = button("Show this run", self._recall, tip="Bring back its result and settings")
-        self._again = button("Compare methods", state.results.compare_methods)
+        self._again = button("Compare methods", state.comparer.compare_methods)
         hint = label("Tick two or more to put them side by side.", "muted", wrap=True)
         runs = Card(
             label("Runs so far", "title"), hint, (self._runs, 1), row(self._show, self._again)
@@ -58,17 +58,17 @@ class CompareTab(Panel):
         self.setLayout(column(Splitter(self.state, "compare", (left, 6600), (runs, 3400))))
 
     def refresh(self) -> None:
-        results = self.state.results
-        comparison = None if results.comparing else results.comparison
+        results, comparer = self.state.results, self.state.comparer
+        comparison = None if comparer.busy else comparer.comparison
         self._placeholder.setVisible(comparison is None)
         self._verdict.setVisible(comparison is not None)
         self._again.setVisible(comparison is not None)
         self._again.setEnabled(not results.running)
-        if results.comparing or results.running:
-            self._placeholder.say("Comparing" if results.comparing else "Selecting", _PROMISE)
+        if comparer.busy or results.running:
+            self._placeholder.say("Comparing" if comparer.busy else "Selecting", _PROMISE)
         else:
             title = "Do the methods agree?"
-            self._placeholder.say(title, _PROMISE, "Compare methods", results.compare_methods)
+            self._placeholder.say(title, _PROMISE, "Compare methods", comparer.compare_methods)
         if comparison is None:
             self.grid.show_grid(None)
         elif comparison is not self._drawn:
@@ -113,7 +113,7 @@ class CompareTab(Panel):
 
     def _tick(self, _: QListWidgetItem) -> None:
         results = self.state.results
-        results.put_side_by_side(
+        self.state.comparer.put_side_by_side(
             [
                 entry
                 for place, entry in enumerate(self._entries)

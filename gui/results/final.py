@@ -86,4 +86,4 @@ class FinalTab(RunTab):
         self._robust.setChecked(run.settings.robust)
 
     def _set_robust(self, on: bool) -> None:
-        self.state.results.refit(on)
+        self.state.finisher.refit(on)

@@ -28,7 +28,7 @@ class Headline(Panel):
         self._all = button(
             "", self._show_notes, "link", tip="Everything assumed, dropped or doubtful"
         )
-        self._check = button("", partial(state.results.finish, assess=True), "link")
+        self._check = button("", partial(state.finisher.finish, assess=True), "link")
         self._notices = Notices()
         card = Card(
             column(row((self._headline, 1), self._check), row((self._reason, 1), self._all), gap=0),
@@ -42,7 +42,7 @@ class Headline(Panel):
             return
         self._headline.setText(sentences.headline(run))
         self._reason.setText(f"{run.stop_reason} {sentences.rows_sentence(run)}".strip())
-        self._check.setVisible(not (run.assessment or results.running or results.finishing))
+        self._check.setVisible(not (run.assessment or results.running or self.state.finisher.busy))
         self._check.setText(f"Check the trust figures ({time_to_check(run)})")
         cautions = sorted((n for n in run.notes if n.caution), key=lambda note: not note.remedies)
         status = self._status(run)

@@ -43,12 +43,12 @@ class RunTab(Panel):
         results = self.state.results
         if self.needs_fit and run.fit is None:
             problem = results.current.problem if results.current else ""
-            if results.running or results.finishing:
+            if results.running or self.state.finisher.busy:
                 self.placeholder.say("One moment", "The final model is on its way.")
             else:
                 text = problem or "It was stopped, or this run came from a comparison."
                 self.placeholder.say(
-                    "The final model is not fitted", text, "Fit it", results.finish
+                    "The final model is not fitted", text, "Fit it", self.state.finisher.finish
                 )
             return False
         return True

@@ -41,7 +41,7 @@ class TrustTab(RunTab):
         results = self.state.results
         if run.assessment is not None:
             return True
-        if results.running or results.finishing:
+        if results.running or self.state.finisher.busy:
             self.placeholder.say("Checking how far to trust it", self.promise)
         else:
             problem = results.current.problem if results.current else ""
@@ -49,7 +49,7 @@ class TrustTab(RunTab):
                 "Not checked yet",
                 problem or f"{self.promise} It takes {time_to_check(run)}.",
                 "Check it",
-                partial(results.finish, assess=True),
+                partial(self.state.finisher.finish, assess=True),
             )
         return False
 

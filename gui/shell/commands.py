@@ -128,7 +128,7 @@ class Commands(QObject):
         ask(state.files.path or state.preferences.folder("project") / name)
 
     def export(self) -> None:
-        self._state.results.once_finished(self._open_export)
+        self._state.finisher.once_finished(self._open_export)
 
     def _open_export(self) -> None:
         from ..export.dialog import ExportDialog  # it brings the report writers, which are slow
@@ -138,7 +138,7 @@ class Commands(QObject):
         if table is None or run is None:
             return
         compared = state.results.current in state.results.side_by_side
-        comparison = state.results.comparison if compared else None
+        comparison = state.comparer.comparison if compared else None
         folder = state.preferences.folder("export")
         dialog = ExportDialog(self._window, state.worker, table, run, comparison, folder)
         dialog.exported.connect(self._exported)

@@ -150,7 +150,7 @@ class Menus(QObject):
         self._add(menu, "Take &one step", partial(steering.take_step, state), "F10", when=can_step)
         self._add(menu, "&More options…", partial(self._open, OptionsDialog), when=self._is_open)
         menu.addSeparator()
-        self._add(menu, "&Compare methods", results.compare_methods, when=self._can_run)
+        self._add(menu, "&Compare methods", state.comparer.compare_methods, when=self._can_run)
         self._add(
             menu,
             "Run on &new data…",

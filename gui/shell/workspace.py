@@ -51,7 +51,7 @@ class Workspace(Panel):
         self.setLayout(column(halves))
 
         state.results.started.connect(self._watch_run)
-        state.results.compared.connect(lambda: self.show_tab("Compare"))
+        state.comparer.wanted.connect(lambda: self.show_tab("Compare"))
         state.tab_wanted.connect(self.show_tab)
         state.search_wanted.connect(self.picker.search.setFocus)
         state.row_wanted.connect(self._find_row)

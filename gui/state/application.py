@@ -4,7 +4,9 @@ from PySide6.QtCore import QObject, Signal
 
 from engine.core.notes import Remedy
 
+from .comparing import Comparer
 from .files import Files
+from .finishing import Finisher
 from .preferences import Preferences
 from .recovery import Recovery
 from .results import Results
@@ -27,7 +29,9 @@ class State(QObject):
         self.worker = Worker(self)
         self.setup = Setup(self.worker, self)
         self.results = Results(self.worker, self.setup, self)
-        self.files = Files(self.worker, self.preferences, self.setup, self.results)
+        self.finisher = Finisher(self.worker, self.setup, self.results)
+        self.comparer = Comparer(self.worker, self.setup, self.results)
+        self.files = Files(self.worker, self.preferences, self.setup, self.results, self.comparer)
         self.recovery = Recovery(self.worker, self.setup, self.files)
 
     def apply(self, remedy: Remedy) -> None:

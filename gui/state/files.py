@@ -18,6 +18,7 @@ from engine.data.reading import FILE_TYPES, read_pasted, read_table
 from engine.data.table import Table
 from engine.project import SUFFIX, Project, open_project, save_project
 
+from .comparing import Comparer
 from .edits import NOTHING_CHOSEN
 from .preferences import Preferences
 from .results import Results
@@ -52,11 +53,16 @@ class Files(QObject):
     refused = Signal(str, object)  # with the origin, when other reading options might help
 
     def __init__(
-        self, worker: Worker, preferences: Preferences, setup: Setup, results: Results
+        self,
+        worker: Worker,
+        preferences: Preferences,
+        setup: Setup,
+        results: Results,
+        comparer: Comparer,
     ) -> None:
         super().__init__(setup.parent())
         self._worker, self._preferences = worker, preferences
-        self._setup, self._results = setup, results
+        self._setup, self._results, self._comparer = setup, results, comparer
         self._loading: Job | None = None
         self._opened = 0
         self._clean: tuple[object, ...] | None = self.fingerprint
@@ -134,8 +140,8 @@ class Files(QObject):
 
         def compare() -> None:
             if before is not None:
-                results.put_side_by_side(results.entries)
-                results.compared.emit()
+                self._comparer.put_side_by_side(results.entries)
+                self._comparer.wanted.emit()
 
         def rerun() -> None:
             self._opened_table(path, ReadOptions())
@@ -187,7 +193,7 @@ class Files(QObject):
             self.origin = Path(source.path) if source and source.path else None
             results.reset(project.runs, project.current)
             self._setup.open(project.table, loaded.survey)
-            results.put_side_by_side([results.entries[place] for place in project.compared])
+            self._comparer.put_side_by_side([results.entries[place] for place in project.compared])
             self._clean = self.fingerprint
             then()
             self.changed.emit()

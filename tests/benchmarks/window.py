@@ -151,7 +151,7 @@ def measure_stalls(path):
     end = time.perf_counter() + 4
     heart.time(
         "Trust, the first 4 s",
-        lambda: results.finish(assess=True),
+        lambda: state.finisher.finish(assess=True),
         lambda: state.worker.idle or time.perf_counter() > end,
     )
     heart.time_stop("the trust figures", lambda: None, 0)

@@ -24,7 +24,7 @@ def launch(qtbot, monkeypatch, request):
     """Opens windows, and fails the test if one leaves its thread running."""
     # Whether the trust figures start unasked depends on the clock, which no test may.
     unasked = math.inf if "trusting" in request.fixturenames else -1
-    monkeypatch.setattr("gui.state.results.QUICK_SECONDS", unasked)
+    monkeypatch.setattr("gui.state.finishing.QUICK_SECONDS", unasked)
     windows = []
 
     def open_one():

@@ -124,7 +124,7 @@ class Monkey:
 def check_views(user):
     """What is on show is what the state holds."""
     setup, results, run = user.state.setup, user.state.results, user.run
-    assert not (results.running or results.finishing or results.comparing)
+    assert not (results.running or user.state.finisher.busy or user.state.comparer.busy)
     if setup.table is None or user.dialog is not None:
         return
     assert setup.settled

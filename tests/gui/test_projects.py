@@ -6,7 +6,7 @@ from engine.report import sentences
 
 def test_a_project_reopens_as_it_was_left(ran, trusting, launch, tmp_path):
     ran.menu("Analysis", "Compare methods")
-    sentence = ran.state.results.comparison.sentence
+    sentence = ran.state.comparer.comparison.sentence
     assert ran.window.isWindowModified()
     ran.press("Ctrl+S")
     ran.give_file(tmp_path / "work")
@@ -78,7 +78,7 @@ def test_run_on_new_data_shows_what_changed_or_what_is_missing(ran, homes, tmp_p
     ran.menu("Analysis", "Run on new data")
     ran.give_file(tmp_path / "next" / "homes.csv")
     ran.discard()
-    assert "homes.csv (earlier)" in ran.text and '"other"' in ran.state.results.comparison.sentence
+    assert "homes.csv (earlier)" in ran.text and '"other"' in ran.state.comparer.comparison.sentence
     assert ran.window.workspace.tab == "Compare"
 
 

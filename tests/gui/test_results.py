@@ -56,7 +56,7 @@ def test_stop_never_leaves_a_fit_without_its_cautions(ready, monkeypatch):
         raise Cancelled
 
     with monkeypatch.context() as patch:
-        patch.setattr("gui.state.results.add_advice", stopped)
+        patch.setattr("gui.state.finishing.add_advice", stopped)
         ready.click("Run")
     assert ready.run.selected and ready.run.fit is None
     ready.tab("Final model")
