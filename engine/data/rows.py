@@ -249,7 +249,9 @@ class _Body:
             return True
         is_sum = re.fullmatch(_SUM, self._label(self.cells(row)))
         return any(
-            value > 2 * rest.max() > 0 if is_sum else np.isclose(value, rest.mean(), rtol=2e-3)
+            value > 2 * rest.max() > 0
+            if is_sum
+            else np.isclose(value, rest.mean(), rtol=2e-3, atol=0)
             for value, rest in self._figures(row, others)
         )
 
@@ -260,7 +262,7 @@ class _Body:
         ):
             return False
         agree = [
-            bool(value) and np.isclose(value, rest.sum(), rtol=1e-3 if labelled else 1e-6)
+            bool(value) and np.isclose(value, rest.sum(), rtol=1e-3 if labelled else 1e-6, atol=0)
             for value, rest in self._figures(row, others)
             if labelled or np.count_nonzero(rest) > 2
         ]

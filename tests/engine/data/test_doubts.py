@@ -150,3 +150,8 @@ def test_a_very_wide_table_with_quoted_names(save):
     rows = pd.DataFrame(values).to_csv(header=False, index=False)
     frame = read_table(save(f"{header}\n{rows}")).frame
     assert list(frame) == names and (frame.to_numpy() == values).all()
+
+
+def test_tiny_numbers_do_not_pass_for_their_total():
+    text = "a,b\n1e-12,2e-12\n2e-12,1e-12\n3e-12,2e-12\n4e-12,9e-12\n"
+    assert len(read_pasted(text).frame) == 4
