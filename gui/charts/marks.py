@@ -10,13 +10,15 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from engine.core.arrays import Floats
 from engine.report.plot import Series
 
 from ..widgets.guard import guarded
 from .look import Look
+
+_MOST_LAYERS = 5
 
 
 class _InPixels(pg.GraphicsObject):  # type: ignore[misc]
@@ -65,8 +67,30 @@ class Dots(_InPixels):
         self._pen.setCapStyle(Qt.PenCapStyle.RoundCap)
 
     def draw(self, painter: QPainter, x: Floats, y: Floats) -> None:
-        painter.setPen(self._pen)
-        painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+        if painter.paintEngine().type() == QPaintEngine.Type.Picture:
+            self._print(painter, x, y)
+        else:
+            painter.setPen(self._pen)
+            painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
+
+    def _print(self, painter: QPainter, x: Floats, y: Floats) -> None:
+        """As opaque specks of line, darker where they overlap.
+
+        In a PDF a see-through dot is four curves, and Qt holds the interpreter while it packs them.
+        """
+        size, colour = self._pen.widthF(), self._pen.color()
+        _, cell, crowd = np.unique(
+            x // size + 1j * (y // size), return_inverse=True, return_counts=True
+        )
+        layers = np.minimum(crowd[cell], _MOST_LAYERS)
+        for depth in np.unique(layers).tolist():
+            ink = 1 - (1 - colour.alphaF()) ** depth
+            parts = colour.redF(), colour.greenF(), colour.blueF()
+            solid = QPen(self._pen)
+            solid.setColor(QColor.fromRgbF(*(1 - ink * (1 - part) for part in parts)))
+            at = layers == depth
+            across = (x[at, None] + (0, 0.01)).ravel()
+            painter.strokePath(pg.arrayToQPath(across, np.repeat(y[at], 2), "pairs"), solid)
 
 
 class Points(_InPixels):

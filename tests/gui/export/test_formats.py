@@ -222,3 +222,13 @@ def test_a_pdf_needs_no_display(tmp_path):
         capture_output=True,
     )
     assert squeezed(pdf_pages(tmp_path / "out.pdf")[0][0]) == "Whatexplainsy?"
+
+
+def test_a_pdf_keeps_its_dots_light_and_sharp(export):
+    """Curves for every dot would take so long to pack that the window paused."""
+    values = np.random.default_rng(0).normal(size=(3000, 2))
+    result = select(pd.DataFrame({"x": values[:, 0], "y": values.sum(axis=1)}), "y")
+    pages = PdfReader(export(result, ".pdf")).pages
+    strokes = b"".join(page.get_contents().get_data() for page in pages)
+    assert strokes.count(b" l\n") >= 3 * 3000 and strokes.count(b" c\n") < 500
+    assert not any(page.images for page in pages)
