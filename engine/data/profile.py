@@ -107,4 +107,5 @@ def _date_bars(series: pd.Series) -> tuple[list[str], list[int]]:
             break
     step = places.max() // (2 * _BARS) + 1
     counts = np.bincount(places // step)
-    return [str(periods.min() + bar * step) for bar in range(len(counts))], counts.tolist()
+    starts = periods.min() + (np.arange(len(counts)) * step).astype(f"timedelta64[{unit}]")
+    return list(map(str, starts)), counts.tolist()

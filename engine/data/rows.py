@@ -95,7 +95,7 @@ class _Body:
 
         for gap in np.flatnonzero(self.empty[:-1] & self.kept[1:])[:_MOST_REMARKS].tolist():
             after = gap + 1 + np.flatnonzero(self.kept[gap + 1 :])
-            heads = [row for row in after[:2] if self.fill[row] > 1][:1]
+            heads = [row for row in after[:2].tolist() if self.fill[row] > 1][:1]
             if heads and len(after) > 2 and self.kept[:gap].any() and self._heads_table(heads[0]):
                 self.drop(after.tolist(), "second_table", "another table", caution=True)
                 return
@@ -186,23 +186,23 @@ class _Body:
                 labelled |= text.spread(found, False)
 
         end = len(rows)
-        while end > max(2, len(rows) - 8) and self._is_summary(rows[end - 1]):
+        while end > max(2, len(rows) - 8) and self._is_summary(int(rows[end - 1])):
             end -= 1
         closing, rows = rows[end:], rows[:end]
         plain = rows[~labelled[rows]] if labelled.any() else rows
         totals: list[int] = []
-        if any(self._sums_up(row, plain) for row in closing):
+        if any(self._sums_up(row, plain) for row in closing.tolist()):
             totals = closing.tolist()
         else:
             rows = np.append(rows, closing)
-            if self._adds_up(rows[-1], rows[:-1], labelled=False):
-                totals = [rows[-1]]
+            if self._adds_up(int(rows[-1]), rows[:-1], labelled=False):
+                totals = rows[-1:].tolist()
 
         # Subtotals add up the rows since the last one; a total on top adds up all the rest.
         doubtful, start = list[int](), 0
         places = np.flatnonzero(labelled[rows])
         for place in places[:_MOST_SUSPECTS].tolist():
-            row = rows[place]
+            row = int(rows[place])
             if row in totals:
                 continue
             if self._adds_up(row, rows[start:place] if place else plain, labelled=True):
@@ -267,7 +267,7 @@ class _Body:
             if labelled or np.count_nonzero(rest) > 2
         ]
         needed = 1 if labelled or not self._complete(row) else 2
-        return sum(agree) >= max(needed, len(agree) / 2)
+        return bool(sum(agree) >= max(needed, len(agree) / 2))
 
     def _figures(self, row: int, others: Ints) -> list[tuple[float, Floats]]:
         """For the first few columns of numbers, the row's number and those of the other rows."""

@@ -68,12 +68,14 @@ def _plain_call(table: Table, source: Source, wanted: Sequence[Conversion]) -> l
         "parse_dates": [each.name for each in wanted if each.kind == "date"],
         "na_values": list(dict.fromkeys(["", "NA", *markers])),
     }
+    if arguments["parse_dates"]:
+        arguments["date_format"] = "ISO8601"
     usual = {"sep": ",", "decimal": ".", "encoding": "utf-8"}
     arguments = {
         key: value for key, value in arguments.items() if value and value != usual.get(key)
     }
     try:
-        found = pd.read_csv(path, keep_default_na=False, **arguments)
+        found = pd.read_csv(path, keep_default_na=False, low_memory=False, **arguments)
     except ValueError:
         return None
     if not all(_alike(found[name], table.frame[name]) for name in names):

@@ -71,9 +71,9 @@ def test_long_identifiers_are_not_rounded():
     [("oops", np.nan), ('"1,250"', 1250), ("$7", 7), ("-", np.nan), (" NA", np.nan)],
 )
 def test_a_surprise_in_a_late_block(late, value):
-    table = read_pasted("x,y\n" + "1.5,2\n3.25,4\n" * 100_000 + f"{late},5\n6,7\n")
+    table = read_pasted("x,y\n" + "1.5,2\n3.25,4\n" * 200_000 + f"{late},5\n6,7\n")
     np.testing.assert_array_equal(table.frame["x"].tail(3), [3.25, value, 6])
-    assert late != "oops" or "row 200,001" in note(table, "stray_cells").text
+    assert late != "oops" or "row 400,001" in note(table, "stray_cells").text
 
 
 def test_levels_among_numbers_make_a_category():

@@ -62,7 +62,7 @@ def written(request, shops, tmp_path):
         (b'x,y\n1,"a\n2,b\n3,c\n', "quotation mark in row 2"),
         (b"x,y\n" + b"1,a\n" * 300_000 + b"2,\xe9\n", "not all valid utf-8"),
         (b"x,y\n" + b"1,a\n" * 300_000 + b"2,b,c\n3,d\n", "row 300,002"),
-        (b"x,y\n" + b"1,a\n" * 999 + b'2,"b\n' + b"3,c\n" * 600_000, "mark in row 1,001"),
+        (b"x,y\n" + b"1,a\n" * 999 + b'2,"b\n' + b"3,c\n" * 700_000, "mark in row 1,001"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -130,7 +130,7 @@ def test_the_real_limit_on_columns():
 def test_an_endless_row(save, monkeypatch):
     monkeypatch.setattr(splitting, "LONGEST_ROW", 10**6)
     with pytest.raises(StepforwardError, match="longer than the limit of 1 MB"):
-        read_table(save("x" * 2 * 10**6))
+        read_table(save("x" * 3 * 10**6))
 
 
 def test_too_little_memory(save, tmp_path, monkeypatch):
@@ -154,6 +154,6 @@ def test_progress_rises_and_hooks_stay_on_the_callers_thread(save):
     progress = Progress(
         lambda share, _: shares.append(share), meanwhile=lambda: threads.add(threading.get_ident())
     )
-    read_table(save("x,y\n" + "1.5,a\n" * 700_000), progress=progress)
+    read_table(save("x,y\n" + "1.5,a\n" * 1_400_000), progress=progress)
     assert len(set(shares)) > 3 and shares == sorted(shares)
     assert threads == {threading.get_ident()}
