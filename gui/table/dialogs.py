@@ -10,16 +10,17 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from engine.core.steps import Derive, Function, KeepLevels, KeepRange, MissingCode, Step
-from engine.data.columns import kind_of, label_of, levels_of, numbers_of
-from engine.prepare.steps import functions_for
+from engine.data.columns import kind_of, levels_of, numbers_of
+from engine.prepare.steps import functions_for, origin_of
 
 from ..state import edits
 from ..state.application import State
 from ..state.worker import Job
-from ..widgets.basics import Part, holding, label
+from ..widgets.basics import Part, label
 from ..widgets.choice import Choice
 from ..widgets.dialogs import Dialog, add_field, form
 from ..widgets.ticks import TickList
+from .view import cell_text
 
 T = TypeVar("T")
 
@@ -91,19 +92,25 @@ class FilterDialog(_StepDialog):
     def __init__(self, parent: QWidget, state: State, name: str | None = None) -> None:
         self._levels = TickList("Levels to keep")
         self._low, self._high = QLineEdit(), QLineEdit()
-        self._range = holding(form(("From", self._low), ("To", self._high)))
         self._hint = label(role="muted", wrap=True)
         text = "Only the rows that you keep are analysed. The others stay in the table, greyed."
-        parts = (self._levels, 100), self._range, self._hint, None
+        parts = (self._levels, 100), self._hint, None
         super().__init__(parent, state, "Filter rows", text, *parts, confirm="Keep these rows")
+        add_field(self.fields, "From", self._low)
+        add_field(self.fields, "To", self._high)
         for signal in (self._levels.changed, self._low.textChanged, self._high.textChanged):
             signal.connect(self._check)
-        self.offer(("number", "category", "date"), name or state.setup.settings.target)
+        # People think of a range in the target's own units, not in those of its log.
+        settings = state.setup.settings
+        self.offer(
+            ("number", "category", "date"), name or origin_of(settings.target, settings.steps)
+        )
 
     def show_column(self) -> None:
         self._kind = self.state.setup.kind(self.column.value)
         self._levels.setVisible(self._kind == "category")
-        self._range.setVisible(self._kind != "category")
+        for end in (self._low, self._high):
+            self.fields.setRowVisible(end, self._kind != "category")
         self._levels.offer((), ())
         self._low.clear()
         self._high.clear()
@@ -160,7 +167,7 @@ class FilterDialog(_StepDialog):
 def _ends(series: pd.Series) -> tuple[str, str]:
     if kind_of(series) == "category":  # codes that are treated as numbers
         series = pd.Series(numbers_of(series))
-    low, high = ("none" if pd.isna(end) else label_of(end) for end in (series.min(), series.max()))
+    low, high = (cell_text(end) or "none" for end in (series.min(), series.max()))
     return low, high
 
 

@@ -55,6 +55,7 @@ class DataTab(Panel):
         self._steps_area = scrolling(self._steps)
         self.view = FrameView("Data table", state.worker)
         self._same_rows = False
+        self._target = ""
         tools = [button(text, partial(self.prepare, text)) for text in PREPARATIONS]
         copy = button("", self.view.copy, "quiet", picture="copy", tip="Copy the selected cells")
         card = Card(
@@ -102,9 +103,12 @@ class DataTab(Panel):
         self.view.show_frame(frame, same_rows=self._same_rows)
         self._same_rows = True
         self.view.mark(self._mark, setup.survey.used)
+        if self._target != setup.settings.target and setup.settings.target in frame:
+            self._target = setup.settings.target
+            self.view.show_column(self._target)
 
     def _let_go(self) -> None:
-        self._same_rows = False
+        self._same_rows, self._target = False, ""
         self.view.show_frame(pd.DataFrame())
 
     def _open_notes(self) -> list[Note]:

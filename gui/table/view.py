@@ -22,12 +22,13 @@ from ..widgets.guard import guarded
 MOST_COPIED = 500_000
 _ROWS_MEASURED = 25
 _WIDEST = 260
+_MOST_IN_VIEW = 30
 
 # What a header says under a column's name, and whether it stands out.
 Mark = Callable[[str], tuple[str, bool]]
 
 
-def _text(value: Any) -> str:
+def cell_text(value: Any) -> str:
     """A fraction gets seven digits, or two decimals if that is more."""
     if pd.isna(value):
         return ""
@@ -81,7 +82,7 @@ class _FrameModel(Cells):
     def face(self, row: int, column: int) -> Face:
         (values, number), row = self.values(column), self.source(row)
         out = self.used is not None and not self.used[row]
-        return Face(_text(values[row]), number, faint=out, shaded=out)
+        return Face(cell_text(values[row]), number, faint=out, shaded=out)
 
     @guarded
     def headerData(
@@ -193,6 +194,14 @@ class FrameView(CellView):
     def name_at(self, column: int) -> str:
         return self._model.names[column]
 
+    def show_column(self, name: str) -> None:
+        place = self._model.names.index(name)
+        # Columns that got their widths only on coming into view would push this one out again.
+        for column in range(max(place - _MOST_IN_VIEW, 0), place + 1):
+            self._measure(column)
+        self.updateGeometries()
+        self.scrollTo(self._model.index(max(self.rowAt(0), 0), place))
+
     def find_row(self, row: int) -> None:
         """`row` is counted from 0 in the table's own order."""
         order = self._model.order
@@ -244,14 +253,17 @@ class FrameView(CellView):
 
     def fit_columns(self) -> None:
         """Columns get their width as they come into view."""
-        model, plain = self._model, self.fontMetrics().horizontalAdvance
-        bold = QFontMetrics(heavy(self.font())).horizontalAdvance
-        rows = range(0, model.size, model.size // _ROWS_MEASURED + 1)
-        column = max(self.columnAt(0), 0)
-        while column < len(model.names) and self.columnViewportPosition(column) < self.width():
-            if column not in self._measured:
-                self._measured.add(column)
-                texts = ["▲ candidate", *(model.face(row, column).text[:60] for row in rows)]
-                widest = max(bold(model.names[column]), *map(plain, texts))
-                self.setColumnWidth(column, min(widest + 2 * PAD + 6, _WIDEST))
+        column, columns = max(self.columnAt(0), 0), len(self._model.names)
+        while column < columns and self.columnViewportPosition(column) < self.width():
+            self._measure(column)
             column += 1
+
+    def _measure(self, column: int) -> None:
+        if column in self._measured:
+            return
+        self._measured.add(column)
+        model, plain = self._model, self.fontMetrics().horizontalAdvance
+        rows = range(0, model.size, model.size // _ROWS_MEASURED + 1)
+        texts = ["▲ candidate", *(model.face(row, column).text[:60] for row in rows)]
+        name = QFontMetrics(heavy(self.font())).horizontalAdvance(model.names[column])
+        self.setColumnWidth(column, min(max(name, *map(plain, texts)) + 2 * PAD + 6, _WIDEST))

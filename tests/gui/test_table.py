@@ -140,3 +140,21 @@ def test_a_step_that_cannot_be_carried_out_is_refused(user, homes_file):
     assert user.window.message.isVisible() and "not a number" in user.text
     user.press("Ctrl+Z")
     assert (user.settings.target, user.settings.numeric) == ("area", ())
+
+
+def test_the_table_scrolls_to_a_new_target(user, homes, tmp_path):
+    wide = homes.assign(**{f"a rather long name {n}": homes["noise"] + n for n in range(20)})
+    wide.to_csv(tmp_path / "wide.csv", index=False)
+    user.open(tmp_path / "wide.csv", "a rather long name 15")
+    table, place = user.find("Data table"), wide.columns.get_loc("a rather long name 15")
+    left = table.columnViewportPosition(place)
+    assert 0 <= left <= table.viewport().width() - table.columnWidth(place)
+
+
+def test_a_filter_starts_in_the_units_of_the_target_and_shows_short_ends(ready, homes):
+    ready.click("Add a column")
+    ready.click("Add")
+    ready.click("Filter rows")
+    assert ready.find("Column").currentText() == "price"
+    ready.choose("Column", "log(price)")
+    assert ready.find("To").placeholderText() == f"the highest, {np.log(homes.price.max()):.7g}"
