@@ -22,7 +22,7 @@ _NEEDED_SOON = (
     "scipy.stats",
     "statsmodels.regression.linear_model",
     "engine.models.final",
-    "engine.report.document",
+    f"{__package__}.export.dialog",
 )
 
 
@@ -64,8 +64,12 @@ def _get_ready(window: "Window") -> None:
             import_module(name)
             gc.freeze()
 
+    def build(name: str, *later: str) -> None:
+        window.workspace.page(name).content().ensurePolished()
+        if later:
+            QTimer.singleShot(_SETTLING_MS, window, lambda: build(*later))
+
     # Modules live to the end, and a collection that went through them would be a visible pause.
     gc.freeze()
     window.workspace.page("Data").ensurePolished()
-    selection = window.workspace.page("Selection")
-    window.state.worker.submit(load, lambda _: selection.content().ensurePolished(), patient=True)
+    window.state.worker.submit(load, lambda _: build("Selection", "Final model"), patient=True)

@@ -115,11 +115,7 @@ def _summary(run: Run) -> Parts:
     if effects := sentences.effects(run):
         yield Subheading("The leading effects")
         yield from (Paragraph(effect, "bullet") for effect in effects)
-        yield Paragraph(
-            "Each holds the model's other variables fixed. They are links in the data, "
-            "and do not show cause.",
-            "small",
-        )
+        yield Paragraph(sentences.EFFECTS_CAUTION, "small")
     if cautions := list(_cautions(run)):
         yield Subheading("Cautions")
         yield from cautions

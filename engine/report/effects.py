@@ -60,8 +60,9 @@ def _effect(run: Run, term: Term, own: list[Coefficient]) -> str:
     level = max(own, key=lambda c: (rows[c] >= _FEW_ROWS, abs(c.estimate) * c.spread))
     few = f" (only {count(rows[level], 'row')})" if rows[level] < _FEW_ROWS else ""
     split = encoding.reference is None
-    others = "the levels left out" if split else f"{column}={encoding.reference}"
-    return f"{level.name}{few} goes with {_change(run, level.estimate)}, compared with {others}."
+    others = "the levels left out" if split else f'"{encoding.reference}"'
+    name, change = level.name.removeprefix(f"{column}="), _change(run, level.estimate)
+    return f'In {column}, "{name}"{few} goes with {change}, compared with {others}.'
 
 
 def _number_effect(run: Run, column: str, slope: Coefficient) -> str:

@@ -20,3 +20,8 @@ def one_line(text: str) -> str:
 def inert(text: str) -> str:
     """In CSV and pasted text, only a leading apostrophe can say that this is no formula."""
     return f"'{text}" if re.match(FORMULA_START, text) else text
+
+
+def file_stem(text: str) -> str:
+    """Fit for a file's name on any system."""
+    return re.sub(r"[^\w ()-]+", " ", text).strip()[:80]

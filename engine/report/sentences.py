@@ -11,11 +11,13 @@ from .effects import effects, outcome
 from .scores import capital, explained_name, iteration_format, share, telling_apart
 
 __all__ = [
+    "EFFECTS_CAUTION",
     "P_VALUE_CAUTION",
     "effects",
     "finding",
     "formula",
     "headline",
+    "headline_help",
     "iteration_sentence",
     "iteration_title",
     "noun",
@@ -26,6 +28,10 @@ __all__ = [
     "steering_sentence",
 ]
 
+EFFECTS_CAUTION = (
+    "Each holds the model's other variables fixed. They are links in the data, "
+    "and do not show cause."
+)
 P_VALUE_CAUTION = (
     "These variables were picked because they fit these rows, so their p-values look smaller, "
     "and their intervals narrower, than they should."
@@ -55,6 +61,16 @@ def headline(run: Run) -> str:
     if run.assessment and (unseen := run.assessment.unseen):
         parts.append(f"{capital(unseen.measure)} on unseen rows {share(unseen.score)}.")
     return " ".join(parts)
+
+
+def headline_help(run: Run) -> str:
+    """What the headline's figures mean, one to a line."""
+    lines = [f"{run.criterion.label}: {run.criterion.help}"]
+    if run.assessment and (unseen := run.assessment.unseen):
+        lines.append("On unseen rows: scored on rows that had no part in choosing the model.")
+        if unseen.measure == "AUC":
+            lines.append("AUC: how well it tells events from the rest. 0.5 is guessing, 1 perfect.")
+    return "\n".join(lines)
 
 
 def rows_sentence(run: Run) -> str:

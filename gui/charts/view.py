@@ -1,6 +1,5 @@
 """A chart on screen, with hover, click, copy and save."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +18,9 @@ from PySide6.QtWidgets import QToolTip, QVBoxLayout, QWidget
 
 from engine.core.errors import StepforwardError
 from engine.report.plot import Chart, Series
-from engine.report.safe import printable
+from engine.report.safe import file_stem, printable
 
+from ..state.preferences import Preferences
 from ..widgets.basics import label, tooltip
 from ..widgets.dialogs import Dialog, ask_for_file
 from ..widgets.guard import guarded
@@ -170,12 +170,13 @@ class ChartView(QWidget):
     def _save(self, kind: str) -> None:
         if (chart := self.chart) is None:
             return
-        name = re.sub(r"[^\w -]+", " ", chart.title).strip()
-        start, kinds = Path(f"{name}.{kind.lower()}"), [f"{kind} image (*.{kind.lower()})"]
+        start = Preferences().folder("export") / f"{file_stem(chart.title)}.{kind.lower()}"
+        kinds = [f"{kind} image (*.{kind.lower()})"]
         ask_for_file(self, "Save chart", start, kinds, partial(self._write, chart), saving=True)
 
     def _write(self, chart: Chart, path: Path) -> None:
         try:
             save_chart(chart, path)
+            Preferences().remember_folder("export", path)
         except StepforwardError as error:
             Dialog(self, "Save chart", label(str(error), wrap=True)).open()

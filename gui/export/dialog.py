@@ -1,6 +1,5 @@
 """Choose a format and sections, see the report, and save it."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -26,6 +25,7 @@ from engine.report.document import SECTIONS, build_document, sections_for
 from engine.report.formats import FORMATS
 from engine.report.formats.script import script_text
 from engine.report.plot import Chart
+from engine.report.safe import file_stem
 
 from ..state.worker import Job, Worker
 from ..widgets.basics import column, holding, label, row
@@ -101,7 +101,7 @@ class ExportDialog(Dialog):
         return next(suffix for suffix, button in self.formats.items() if button.isChecked())
 
     def accept(self) -> None:
-        stem = re.sub(r"[^\w ()-]+", " ", self._run.settings.target).strip()[:80]
+        stem = file_stem(self._run.settings.target)
         name = f"{stem} {'model' if self.suffix == '.py' else 'report'}{self.suffix}".strip()
         kinds = [f"{FORMATS[self.suffix].name} (*{self.suffix})"]
         ask_for_file(self, "Export report", self._folder / name, kinds, self.export_to, saving=True)

@@ -88,7 +88,7 @@ class Picker(Panel):
             self._run,
         )
         self.setLayout(column(card))
-        self.setMinimumWidth(300)
+        self.setMinimumWidth(325)
 
     def open_options(self) -> None:
         OptionsDialog(self, self.state).open()

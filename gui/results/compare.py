@@ -18,6 +18,10 @@ _PROMISE = (
     "Forward, backward, stepwise and best subset run on the same rows, to show whether they agree. "
     "You can also tick two or more earlier runs."
 )
+_PATIENCE = (
+    "With many candidates, best subset can take hours to prove its model the best. "
+    "Stopping keeps the methods that have finished, and its best model so far."
+)
 
 
 def _describe(entry: Entry) -> str:
@@ -64,8 +68,11 @@ class CompareTab(Panel):
         self._verdict.setVisible(comparison is not None)
         self._again.setVisible(comparison is not None)
         self._again.setEnabled(not results.running)
-        if comparer.busy or results.running:
-            self._placeholder.say("Comparing" if comparer.busy else "Selecting", _PROMISE)
+        if comparer.busy:
+            stop = self.state.worker.stop_shown
+            self._placeholder.say("Comparing", _PATIENCE, "Stop and show them", stop)
+        elif results.running:
+            self._placeholder.say("Selecting", _PROMISE)
         else:
             title = "Do the methods agree?"
             self._placeholder.say(title, _PROMISE, "Compare methods", comparer.compare_methods)

@@ -37,7 +37,8 @@ class FinalTab(RunTab):
         self._later = Later(self.state.worker, self)
         self._fit: object = None
         self._effects = label(wrap=True)
-        self._words = Card(label("In plain words", "title"), self._effects)
+        caution = label(sentences.EFFECTS_CAUTION, "muted", wrap=True)
+        self._words = Card(label("In plain words", "title"), self._effects, caution)
         self._robust = QCheckBox("Robust standard errors")
         explain(self._robust, "robust")
         self._robust.clicked.connect(self._set_robust)
@@ -48,6 +49,9 @@ class FinalTab(RunTab):
             )
             for name in _GRIDS
         }
+        # Under a long table, the warning about p-values would be out of sight while they are read.
+        coefficients = self.grids["Coefficients"]
+        coefficients.body.insertWidget(1, coefficients.caption)
         for name in _OF_ROWS:
             self.charts[name].clicked.connect(self.state.row_wanted)
         self.grids["Influential rows"].view.picked.connect(self.state.row_wanted)

@@ -9,15 +9,16 @@ from engine.core.text import count
 from engine.report import sentences
 
 from ..state.application import State
-from ..widgets.basics import Card, Line, button, column, label, row
+from ..widgets.basics import Card, Line, button, column, label, row, tooltip
 from ..widgets.guard import guarded
 from ..widgets.notices import NotesDialog, Notice, Notices, notice_of
 from ..widgets.panel import Panel
 from .steering import steering_notice
 from .trust import time_to_check
 
-# A taller window shows more cautions at once.
-_HEIGHT_FOR_THE_REST, _HEIGHT_FOR_A_CAUTION = 560, 150
+# A taller window shows more cautions at once. The smallest has two, or the remedy of the second
+# would stay hidden for as long as the first keeps coming back.
+_HEIGHT_FOR_THE_REST, _HEIGHT_FOR_A_CAUTION, _FEWEST_NOTICES = 560, 150, 2
 
 
 class Headline(Panel):
@@ -41,23 +42,19 @@ class Headline(Panel):
         if (run := results.run) is None:
             return
         self._headline.setText(sentences.headline(run))
+        self._headline.setToolTip(tooltip(sentences.headline_help(run)))
         self._reason.setText(f"{run.stop_reason} {sentences.rows_sentence(run)}".strip())
         self._check.setVisible(not (run.assessment or results.running or self.state.finisher.busy))
         self._check.setText(f"Check the trust figures ({time_to_check(run)})")
         cautions = sorted((n for n in run.notes if n.caution), key=lambda note: not note.remedies)
         status = self._status(run)
-        room = max(
-            (self.window().height() - _HEIGHT_FOR_THE_REST) // _HEIGHT_FOR_A_CAUTION - len(status),
-            1,
-        )
-        shown = [] if results.running else cautions[:room]
+        room = (self.window().height() - _HEIGHT_FOR_THE_REST) // _HEIGHT_FOR_A_CAUTION
+        shown = [] if results.running else cautions[: max(room, _FEWEST_NOTICES) - len(status)]
         self._notices.show_notices(
             [*status, *(notice_of(note, self.state.apply_and_rerun) for note in shown)]
         )
         unseen, others = len(cautions) - len(shown), len(run.notes) - len(cautions)
-        parts = [count(unseen, "more caution")] * bool(unseen) + [count(others, "note")] * bool(
-            others
-        )
+        parts = [count(n, noun) for n, noun in ((unseen, "more caution"), (others, "note")) if n]
         self._all.setText(f"{', '.join(parts)}…")
         self._all.setVisible(bool(parts))
 

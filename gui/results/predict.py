@@ -11,6 +11,7 @@ from engine.analysis.run import Run
 from engine.core.progress import Progress
 from engine.data.reading import read_table
 from engine.data.table import Table
+from engine.report.safe import file_stem
 from engine.report.sheets import write_frame
 
 from ..state.application import State
@@ -35,7 +36,7 @@ class PredictTab(RunTab):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self._table: Table | None = None
-        self._path: Path | None = None
+        self._path: Path | None = None  # None when the open table is scored
         self._prediction: Prediction | None = None
         self._job: Job | None = None
         self._fit: object = None
@@ -44,6 +45,8 @@ class PredictTab(RunTab):
     def build(self) -> QWidget:
         self._invitation = Placeholder()
         self._invitation.say("Score another file", _HOW, "Choose a file…", self._choose)
+        own = button("Or score the open table", self._score_own, "link")
+        self._invitation.offer_also(own)
         self._problem = Notices()
         self._title, self._summary = Line(role="title"), label(wrap=True)
         self._notes = Notices()
@@ -62,7 +65,7 @@ class PredictTab(RunTab):
             self._fit = run.fit
             self.what_if.show_run(run)
             self._show(None)
-            if self._table is not None and self._path is not None:
+            if self._table is not None:
                 self._score(run, self._path, self._table)
 
     def _forget(self) -> None:
@@ -79,9 +82,15 @@ class PredictTab(RunTab):
         folder = self.state.preferences.folder("predict")
         ask_for_file(self, "Rows to predict", folder, TABLE_KINDS, chosen)
 
-    def _score(self, run: Run, path: Path, known: Table | None) -> None:
+    def _score_own(self) -> None:
+        if self.drawn is not None:
+            self._score(self.drawn, None, self.state.setup.table)
+
+    def _score(self, run: Run, path: Path | None, known: Table | None) -> None:
+        markers = self.state.files.markers
+
         def work(progress: Progress) -> tuple[Table, Prediction]:
-            table = known or read_table(path, None, progress.part(0, 0.6))
+            table = known or read_table(str(path), markers, progress.part(0, 0.6))
             return table, predict(run, table, progress.part(0.6, 1))
 
         def done(found: tuple[Table, Prediction]) -> None:
@@ -106,15 +115,16 @@ class PredictTab(RunTab):
         added, frame = prediction.added, prediction.frame
         self._title.setText(f"Predictions for {self._table.name}")
         self._summary.setText(prediction.summary)
-        doubts = [note for note in self._table.notes if note.caution]
+        doubts = [note for note in self._table.notes if note.caution and self._path is not None]
         self._notes.show_notices([Notice(note.text, "caution") for note in doubts[:2]])
         # What was added comes first on screen, where it needs no scrolling.
         self.view.show_frame(frame[[*added, *frame.columns.drop(list(added))]])
         self.view.mark(lambda name: ("added", True) if name in added else ("", False))
 
     def _ask_where(self) -> None:
-        if self._path is not None:
-            start = self._path.with_name(f"{self._path.stem} predictions.csv")
+        if self._table is not None:
+            folder = self._path.parent if self._path else self.state.preferences.folder("export")
+            start = folder / f"{file_stem(Path(self._table.name).stem)} predictions.csv"
             ask_for_file(self, "Save predictions", start, _SAVED_KINDS, self._save, saving=True)
 
     def _save(self, path: Path) -> None:
@@ -130,7 +140,7 @@ class PredictTab(RunTab):
             return
         self.state.worker.submit(
             partial(write_frame, self._prediction.frame, path),
-            lambda _: self.state.said.emit(f"Saved {path}"),
+            lambda _: self.state.exported.emit(path),
             self._refuse,
             label="Saving the predictions",
             writes=True,

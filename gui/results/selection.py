@@ -65,7 +65,7 @@ class SelectionTab(RunTab):
 
         left = Splitter(state, "path", (self._path, 5800), (self.candidates, 4200), stacked=True)
         right = Splitter(state, "ranking", (self.ranking, 5800), (self.model, 4200), stacked=True)
-        return Splitter(state, "selection", (left, 5200), (right, 4800))
+        return Splitter(state, "selection", (left, 4700), (right, 5300))
 
     def draw(self, run: Run) -> None:
         chart = charts.path(run)

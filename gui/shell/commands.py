@@ -141,13 +141,16 @@ class Commands(QObject):
         comparison = state.comparer.comparison if compared else None
         folder = state.preferences.folder("export")
         dialog = ExportDialog(self._window, state.worker, table, run, comparison, folder)
+        if (last := state.preferences.get("format")) in dialog.formats:
+            dialog.formats[last].setChecked(True)
         dialog.exported.connect(self._exported)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _exported(self, path: Path) -> None:
         self._state.preferences.remember_folder("export", path)
-        self._state.said.emit(f"Exported {path}")
+        self._state.preferences.put("format", path.suffix.lower())
+        self._state.exported.emit(path)
 
     def _ask(self, title: str, kinds: tuple[str, ...], chosen: Callable[[Path], object]) -> None:
         ask_for_file(self._window, title, self._state.preferences.folder("open"), kinds, chosen)

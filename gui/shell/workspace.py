@@ -47,7 +47,8 @@ class Workspace(Panel):
         self._export = button("Export report…", state.export_wanted.emit, picture="export")
         right = column(row((self.tabs, 1), self._export), self.headline, (self._pages, 1))
         halves = Splitter(self.state, "workspace", (self.picker, 325), (holding(right), 900))
-        halves.setStretchFactor(1, 1)
+        halves.setStretchFactor(0, 3)
+        halves.setStretchFactor(1, 4)
         self.setLayout(column(halves))
 
         state.results.started.connect(self._watch_run)

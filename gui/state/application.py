@@ -16,6 +16,7 @@ from .worker import Worker
 
 class State(QObject):
     said = Signal(str)  # a passing word for the status bar
+    exported = Signal(object)  # the path of a report, or of predictions
     row_wanted = Signal(object)  # counted from 0
     column_wanted = Signal(str)
     tab_wanted = Signal(str)

@@ -13,7 +13,7 @@ from engine.core.errors import StepforwardError
 from engine.core.progress import Progress
 from engine.core.settings import Settings
 from engine.data.examples import Example, load_example
-from engine.data.options import ReadOptions
+from engine.data.options import MISSING_MARKERS, ReadOptions
 from engine.data.reading import FILE_TYPES, read_pasted, read_table
 from engine.data.table import Table
 from engine.project import SUFFIX, Project, open_project, save_project
@@ -126,12 +126,23 @@ class Files(QObject):
 
         self._load(partial(open_project, draft), recovered)
 
+    @property
+    def markers(self) -> ReadOptions:
+        """For any other file that meets this model: what meant missing here means it there."""
+        source = self._setup.table.source if self._setup.table else None
+        markers = source.options.missing_markers if source else None
+        return ReadOptions(missing_markers=None if markers == MISSING_MARKERS else markers)
+
     def run_on_new_data(self, path: Path) -> None:
         """Rerun the present settings on another file, and compare with the run on show."""
         results, settings, before = self._results, self._setup.explicit, self._results.current
+        options = self.markers
+        if isinstance(self.origin, Path) and self.origin.suffix.lower() == path.suffix.lower():
+            # The sheet is not carried over, since its name is often the month's.
+            options = replace(self.options, sheet=None, missing_markers=options.missing_markers)
 
         def read(progress: Progress) -> Project:
-            table = read_table(path, None, progress)
+            table = read_table(path, options, progress)
             # Runs are told apart by the name of their data, and next month's file may share it.
             runs = () if before is None else (before.run,)
             if runs and runs[0].data_name == table.name:
@@ -144,7 +155,7 @@ class Files(QObject):
                 self._comparer.wanted.emit()
 
         def rerun() -> None:
-            self._opened_table(path, ReadOptions())
+            self._opened_table(path, options)
             results.start(self._setup.settings, compare)
 
         self._load(read, rerun)

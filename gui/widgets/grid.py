@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QMenu, QTableView
 
 from engine.report.blocks import Grid
@@ -23,7 +23,7 @@ _NO_GRID = Grid("", (), ())
 _CHART_HEIGHT = 330
 _ROWS_MEASURED = 40
 _MOST_ADDED = 130  # beyond this, the eye loses the way from a name to its number
-_TEXT_WIDTHS = (280, 180, 125)  # what long text is cut to, in turn, until the table fits
+_TEXT_WIDTHS = (280, 180, 125, 110)  # what long text is cut to, in turn, until the table fits
 
 
 def _folded(title: str) -> str:
@@ -71,6 +71,7 @@ class GridView(CellView):
         self._model = _GridModel()
         self._widths: list[int] = []
         super().__init__(name, self._model, worker)
+        self.on_a_page = False  # one that scrolls itself
         self.extend_menu: Callable[[QMenu, Any], None] | None = None
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
@@ -120,6 +121,13 @@ class GridView(CellView):
             self._announce()
         else:
             super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Until it is clicked, a long table must not catch the wheel that is moving the page."""
+        if self.on_a_page and not self.hasFocus():
+            event.ignore()
+        else:
+            super().wheelEvent(event)
 
     def fit_columns(self) -> None:
         """Numbers always get their room. Text gives way first, and all share a surplus."""
@@ -180,6 +188,7 @@ class GridCard(Card):
         )
         self.lead.hide()
         if most_rows is not None:
+            self.view.on_a_page = True
             self.body.addStretch(1)
 
     def clear(self) -> None:

@@ -61,6 +61,9 @@ class Placeholder(Card):
         self._button.setVisible(bool(action))
         self._slot = slot
 
+    def offer_also(self, other: QWidget) -> None:
+        self.body.insertLayout(self.body.count() - 1, row(None, other, None))
+
     def _act(self) -> None:
         if self._slot is not None:
             self._slot()

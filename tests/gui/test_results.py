@@ -1,10 +1,16 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QDesktopServices, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
 
 from engine.analysis.predicting import what_if
 from engine.core.errors import Cancelled
+from engine.data.options import ReadOptions
+from engine.report import sentences
 
 
 def test_the_trust_figures_come_unasked(ran, trusting):
@@ -139,3 +145,112 @@ def test_what_if_answers_as_values_are_typed(ran):
     assert what_if(ran.run, typical | {"size": "130", "area": "south"}).summary in ran.text
     ran.type("size", "big")
     assert "big" in ran.find("Prediction").text()
+
+
+def test_a_small_window_shows_the_second_caution_too(user, homes, tmp_path):
+    homes["price"] = np.exp(homes["price"] / 40)
+    homes.loc[[3, 50], "price"] *= 200
+    homes.to_csv(tmp_path / "wild.csv", index=False)
+    user.open(tmp_path / "wild.csv", "price")
+    user.click("Run")
+    assert user.buttons("Leave out") and user.buttons('Explain "log(price)"')
+
+
+def test_the_headline_explains_its_figures(ready, trusting):
+    ready.choose("Target", "sold")
+    ready.click("Run")
+    tip = next(each for each in ready.visible(QLabel) if "AUC on" in each.text()).toolTip()
+    assert "AIC: " in tip and "0.5 is guessing" in tip
+
+
+def test_a_small_window_has_room_for_the_trust_columns(ran, trusting):
+    assert "Ranks" in ran.heads("Ranking")
+    assert ran.find("Ranking").horizontalScrollBar().maximum() == 0
+
+
+def test_the_cautions_are_in_sight_with_the_figures_that_they_qualify(ran):
+    ran.tab("Final model")
+    card = ran.window.workspace.page("Final model").grids["Coefficients"]
+    assert sentences.EFFECTS_CAUTION in ran.text
+    assert sentences.P_VALUE_CAUTION in card.caption.text()
+    assert card.caption.y() < card.view.y()
+
+
+def test_a_long_table_takes_the_wheel_only_once_it_is_clicked(ready):
+    ready.choose("Criterion", "R²")
+    ready.right_click("Candidates", "age", "Treat as a category")
+    ready.click("Run")
+    ready.tab("Final model")
+    ready.window.activateWindow()
+    table = ready.find("Coefficients")
+
+    def turn():
+        spot, down = QPointF(20, 20), QPoint(0, -120)
+        keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        event = QWheelEvent(spot, spot, QPoint(), down, *keys, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(table.viewport(), event)
+        return table.verticalScrollBar().value()
+
+    assert turn() == 0
+    ready.click_row("Coefficients", 0)
+    assert turn() > 0
+
+
+def test_an_endless_comparison_says_that_stopping_keeps_its_work(user, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 151))).add_prefix("x")
+    frame.to_csv(tmp_path / "noise.csv", index=False)
+    user.open(tmp_path / "noise.csv", "x0")
+    user.menu("Analysis", "Compare methods", wait=False)
+    user.wait(lambda: "subsets" in user.text)
+    user.click("Stop and show them")
+    assert "Best subset (unproven)" in [" ".join(h.split()) for h in user.heads("Comparison")]
+    tones = [row.tone for row in user.find("Comparison").grid.rows if row.key]
+    assert tones[0] == "strong" and tones == sorted(tones, reverse=True)
+
+
+def test_the_open_table_is_scored_without_choosing_it_again(ran, tmp_path):
+    ran.tab("Predict")
+    ran.click("Or score the open table")
+    shown = np.array(ran.cells("Predictions"))[ran.run.used].astype(float)
+    np.testing.assert_allclose(shown, ran.run.diagnostics.fitted, rtol=1e-6)
+    ran.click("Save…")
+    ran.give_file(tmp_path / "out")
+    assert len(pd.read_csv(tmp_path / "out.csv")) == 160
+
+
+def test_other_files_are_read_with_the_same_missing_markers(user, homes, tmp_path):
+    for name in ("may.csv", "june.csv"):
+        homes.fillna({"age": 999}).astype({"age": int}).to_csv(tmp_path / name, index=False)
+    user.state.files.open(tmp_path / "may.csv", ReadOptions(missing_markers=("999",)))
+    user.settle()
+    user.choose("Target", "price")
+    user.click("Run")
+    user.tab("Predict")
+    user.click("Choose a file")
+    user.give_file(tmp_path / "june.csv")
+    assert user.find("Predictions").frame["age"].isna().sum() == 12
+    user.menu("Analysis", "Run on new data")
+    user.give_file(tmp_path / "june.csv")
+    user.discard()
+    assert user.run.data_name == "june.csv"
+    assert user.state.setup.table.frame["age"].isna().sum() == 12
+
+
+def test_a_report_opens_with_a_click_and_its_format_is_remembered(ran, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    ran.click("Export report")
+    ran.click("Word")
+    ran.click("Export…")
+    ran.give_file(tmp_path / "out")
+    ran.wait(lambda: ran.dialog is None)
+    ran.click("Open it")
+    assert [Path(url.toLocalFile()) for url in opened] == [tmp_path / "out.docx"]
+    assert "No program on this computer opens" in ran.text
+    ran.click("Export report")
+    assert ran.dialog.suffix == ".docx"
+
+
+def test_a_paused_search_is_not_drawn_as_stopped(ran):
+    ran.menu_of("By hand", "Start again")
+    assert ran.find("Selection path").chart.x.names == ("start", "next")

@@ -61,7 +61,7 @@ def _iteration_names(run: Run) -> tuple[str, ...]:
 
     def name(each: Iteration) -> str:
         if each.term is None:
-            return each.action
+            return "next" if each.action == "stop" and run.ending == "paused" else each.action
         return f"− {run.name(each.term)}" if each.action == "remove" else run.name(each.term)
 
     return tuple(name(each) for each in run.path)

@@ -9,11 +9,11 @@ from ..scores import capital, explained_name, share, telling_apart
 
 
 def comparison(compared: Comparison) -> Grid:
-    """The scores, then each variable that any run selected. Disagreements stand out."""
+    """The scores, then each variable that any run selected. Disagreements come first."""
     runs = compared.runs
     places = [{term: at for at, term in enumerate(run.selected, 1)} for run in runs]
     votes = Counter(term for each in places for term in each)
-    terms = sorted(votes, key=lambda term: -votes[term])
+    terms = sorted(votes, key=lambda term: (votes[term] == len(runs), -votes[term]))
     scores = _scores(runs)
 
     def row(place: int) -> Row:
@@ -25,12 +25,19 @@ def comparison(compared: Comparison) -> Grid:
 
     return Grid(
         "Variables by method",
-        (Head(""), *(Head(label, True) for label in compared.labels)),
+        (Head(""), *map(_head, compared.labels, runs)),
         LazyRows(len(scores) + len(terms), row),
         "A tick marks a selected variable. The runs disagree on those in bold."
         if any(size < len(runs) for size in votes.values())
         else "A tick marks a selected variable.",
     )
+
+
+def _head(label: str, run: Run) -> Head:
+    """A search that did not reach its end must not pass for one that did."""
+    if run.ending in ("stopped", "paused", "unproven"):
+        return Head(f"{label} ({run.ending})", True, run.stop_reason)
+    return Head(label, True)
 
 
 def _scores(runs: tuple[Run, ...]) -> list[Row]:

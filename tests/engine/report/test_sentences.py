@@ -75,7 +75,7 @@ def test_effects_are_in_the_units_of_the_data(run_on):
     )
     assert sentences.effects(run) == [
         f"100 more in area goes with {area} more in price.",
-        f"region=coast goes with {coast} more in price, compared with region=inland.",
+        f'In region, "coast" goes with {coast} more in price, compared with "inland".',
         f"1 more in garage goes with {garage} more in price.",
     ]
 
