@@ -50,7 +50,7 @@ def build_document(
     parts = {
         "summary": _summary(run),
         "ranking": _ranking(run, most),
-        "trust": _trust(run, complete, with_verdict="summary" not in sections),
+        "trust": _trust(run, complete, alone="summary" not in sections),
         "model": _model(run),
         "diagnostics": _diagnostics(run),
         "comparison": _comparison(comparison),
@@ -102,7 +102,7 @@ def _joined(*texts: str) -> Paragraph:
 
 
 def _cautions(run: Run) -> Parts:
-    if run.ending in (None, "stopped", "paused", "unproven"):
+    if sentences.unfinished(run):
         yield Paragraph(f"The search did not run to its end. {run.stop_reason}".strip(), "caution")
     yield from (Paragraph(note.text, "caution") for note in run.notes if note.caution)
 
@@ -128,14 +128,16 @@ def _ranking(run: Run, most: int | None) -> Parts:
     yield Paragraph(" ".join(grids.legend(run)), "small")
 
 
-def _trust(run: Run, complete: bool, with_verdict: bool) -> Parts:
+def _trust(run: Run, complete: bool, alone: bool) -> Parts:
+    """When it is `alone`, with no summary before it, it takes over the cautions and the verdict."""
+    yield from _cautions(run) if alone else ()
     if run.assessment is None:
         yield Paragraph(
             "The model was not checked on unseen rows for this report. A selected model fits the "
             "rows that chose it better than it will fit new ones."
         )
         return
-    yield Paragraph(run.assessment.verdict) if with_verdict else None
+    yield Paragraph(run.assessment.verdict) if alone else None
     yield from map(Paragraph, run.assessment.unavailable)
     yield grids.unseen_scores(run)
     yield charts.unseen_by_iteration(run)

@@ -4,7 +4,7 @@ import csv
 import html
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from numbers import Real
 
@@ -18,9 +18,8 @@ _AS_TEXT = ' style="mso-number-format:\'\\@\'" sdnum="1033;0;@"'
 Lines = list[Sequence[Cell]]
 
 
-def grid_lines(grid: Grid, rows: Iterable[int] | None = None) -> Lines:
-    chosen = grid.rows if rows is None else (grid.rows[place] for place in rows)
-    return [[Cell(head.title) for head in grid.heads], *(row.cells for row in chosen)]
+def grid_lines(grid: Grid) -> Lines:
+    return [[Cell(head.title) for head in grid.heads], *(row.cells for row in grid.rows)]
 
 
 def frame_lines(frame: pd.DataFrame) -> Lines:

@@ -26,6 +26,7 @@ __all__ = [
     "shortest_sentence",
     "stand_ins_sentence",
     "steering_sentence",
+    "unfinished",
 ]
 
 EFFECTS_CAUTION = (
@@ -45,10 +46,14 @@ def noun(run: Run) -> str:
     return "term" if settings.interactions or settings.squares or settings.curved else "variable"
 
 
+def unfinished(run: Run) -> bool:
+    return run.ending in (None, "stopped", "paused", "unproven")
+
+
 def headline(run: Run) -> str:
     """Such as "11 of 19 variables selected. Adjusted R² 0.523. R² on unseen rows 0.312." """
     size, total = len(run.final.model), count(len(run.recipe.terms), noun(run))
-    so_far = " so far" if run.ending in (None, "stopped", "paused", "unproven") else ""
+    so_far = " so far" if unfinished(run) else ""
     parts = [f"{size:,} of {total} selected{so_far}."]
     if run.criterion.tests_moves:
         fitted = share(run.explained_at(run.final.number))

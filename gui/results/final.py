@@ -52,6 +52,8 @@ class FinalTab(RunTab):
         # Under a long table, the warning about p-values would be out of sight while they are read.
         coefficients = self.grids["Coefficients"]
         coefficients.body.insertWidget(1, coefficients.caption)
+        self._references = label(role="muted", wrap=True)
+        coefficients.body.insertWidget(coefficients.body.count() - 1, self._references)
         for name in _OF_ROWS:
             self.charts[name].clicked.connect(self.state.row_wanted)
         self.grids["Influential rows"].view.picked.connect(self.state.row_wanted)
@@ -75,6 +77,8 @@ class FinalTab(RunTab):
         effects = sentences.effects(run)
         self._effects.setText("\n".join(f"•  {effect}" for effect in effects))
         self._words.setVisible(bool(effects))
+        self._references.setText(sentences.references_sentence(run))
+        self._references.setVisible(bool(self._references.text()))
         # The first table is in view at once. Nothing else may show the last run meanwhile.
         first, *others = self.grids
         self.grids[first].show_grid(_GRIDS[first](run))

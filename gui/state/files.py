@@ -200,10 +200,11 @@ class Files(QObject):
             project, results = loaded.project, self._results
             source = project.table.source
             self._opened += 1
-            self.path, self.options = None, ReadOptions()
+            self.path = None
             self.origin = Path(source.path) if source and source.path else None
             results.reset(project.runs, project.current)
             self._setup.open(project.table, loaded.survey)
+            self.options = replace(self.markers, sheet=source.options.sheet if source else None)
             self._comparer.put_side_by_side([results.entries[place] for place in project.compared])
             self._clean = self.fingerprint
             then()

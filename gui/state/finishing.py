@@ -37,7 +37,8 @@ class Finisher(QObject):
             return
         stages: list[tuple[str, Callable[[Table, Run, Progress], Run]]] = []
         if entry.run.fit is None:
-            stages.append(("Fitting the final model", _fit_and_advise))
+            # This fits too, so Stop never leaves a fitted model that lacks its cautions.
+            stages.append(("Fitting the final model", add_advice))
         quick = estimate_seconds(entry.run) <= QUICK_SECONDS
         if entry.run.assessment is None and (quick if assess is None else assess):
             stages.append(("Checking how far to trust it", add_assessment))
@@ -118,8 +119,3 @@ class Finisher(QObject):
         if self._job is not None:
             self._job.cancel()
         self._job = self._waiting = None
-
-
-def _fit_and_advise(table: Table, run: Run, progress: Progress) -> Run:
-    """One job, so that Stop never leaves a fitted model that lacks its cautions."""
-    return add_advice(table, add_fit(table, run, progress.part(0, 0.6)), progress.part(0.6, 1))

@@ -1,5 +1,7 @@
 import shutil
 
+import pandas as pd
+
 from engine.project import open_project
 from engine.report import sentences
 
@@ -96,3 +98,18 @@ def test_an_added_ending_never_replaces_a_project_unasked(ready, tmp_path):
     ready.menu("File", "Save project")
     ready.give_file(tmp_path / "work.v2")
     assert ready.dialog is not None and earlier.read_text() == "earlier"
+
+
+def test_a_reopened_project_knows_which_sheet_it_came_from(user, homes, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for name in ("first", "second"):
+            homes.to_excel(book, sheet_name=name, index=False)
+    user.open(tmp_path / "book.xlsx")
+    user.click("Other sheets")
+    user.choose("Sheet", "second")
+    user.click("Import")
+    user.menu("File", "Save project")
+    user.give_file(tmp_path / "work")
+    user.open(tmp_path / "work.stepforward")
+    user.click("Other sheets")
+    assert user.find("Sheet").currentText() == "second"

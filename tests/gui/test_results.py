@@ -58,11 +58,11 @@ def test_a_caution_has_a_remedy_that_reruns(user, homes, tmp_path):
 
 
 def test_stop_never_leaves_a_fit_without_its_cautions(ready, monkeypatch):
-    def stopped(*_):
+    def stopped(*_, **__):
         raise Cancelled
 
     with monkeypatch.context() as patch:
-        patch.setattr("gui.state.finishing.add_advice", stopped)
+        patch.setattr("engine.trust.traps.outliers.few_rows", stopped)
         ready.click("Run")
     assert ready.run.selected and ready.run.fit is None
     ready.tab("Final model")
@@ -173,6 +173,7 @@ def test_the_cautions_are_in_sight_with_the_figures_that_they_qualify(ran):
     card = ran.window.workspace.page("Final model").grids["Coefficients"]
     assert sentences.EFFECTS_CAUTION in ran.text
     assert sentences.P_VALUE_CAUTION in card.caption.text()
+    assert "Levels are compared with area=north." in ran.text
     assert card.caption.y() < card.view.y()
 
 

@@ -6,6 +6,7 @@ from ...analysis.comparing import Comparison
 from ...analysis.run import Run
 from ..blocks import BLANK, Cell, Grid, Head, LazyRows, Row, number_cell
 from ..scores import capital, explained_name, share, telling_apart
+from ..sentences import unfinished
 
 
 def comparison(compared: Comparison) -> Grid:
@@ -35,7 +36,7 @@ def comparison(compared: Comparison) -> Grid:
 
 def _head(label: str, run: Run) -> Head:
     """A search that did not reach its end must not pass for one that did."""
-    if run.ending in ("stopped", "paused", "unproven"):
+    if unfinished(run):
         return Head(f"{label} ({run.ending})", True, run.stop_reason)
     return Head(label, True)
 

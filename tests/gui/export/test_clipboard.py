@@ -47,11 +47,6 @@ def test_the_program_ends_cleanly_after_a_copy():
     )
 
 
-def test_chosen_rows_keep_their_heads(qapp, awkward):
-    copy(grid_lines(grids.ranking(awkward.run), [2]))
-    assert [row[1] for row in pasted()[0]] == ["Variable", awkward.selected[2]]
-
-
 def test_a_frame_keeps_its_digits_gaps_and_line_breaks(qapp):
     day = pd.to_datetime(["2024-01-31", None])
     copy(
