@@ -10,6 +10,7 @@ import numpy as np
 
 from ..core.notes import Note
 from ..core.progress import SILENT, Progress
+from ..core.steps import DropRows
 from ..data.table import Table
 from ..models.threads import one_blas_thread
 from ..prepare.candidates import omission_notes, reasons_to_omit
@@ -61,7 +62,11 @@ def add_advice(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     notes = leaks or parts_of_target(study, leading, explained, quiet)
     if not any(note.code == "perfect_fit" for note in run.notes):
         outliers = few_rows(study, terms, run.fit, run.diagnostics, quiet)
-        notes += outliers + wrong_scale(study, run.diagnostics, explained)
+        scale = wrong_scale(study, run.diagnostics, explained)
+        # A skewed target always has a next few far rows, so leaving them out is offered only once.
+        trimmed = any(isinstance(step, DropRows) for step in run.settings.steps)
+        skewed = any(note.code == "skewed" for note in scale)
+        notes += scale if trimmed and skewed else outliers + scale
         # A few far rows make any column that marks them look like a better shape.
         notes += [] if outliers else wrong_shapes(study, run.fit, quiet)
     # A run whose candidates were named has not yet said why other columns would not do.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..core.errors import Cancelled
-from ..core.notes import Note
+from ..core.notes import Note, still_open
 from ..core.options import check_settings
 from ..core.progress import SILENT, Progress
 from ..core.settings import Settings
@@ -54,7 +54,7 @@ def _search(table: Table, settings: Settings, progress: Progress) -> Iterator[Ru
             if state.model.perfect:
                 perfect.add(iteration.number)
             if run is None:
-                known = (*table.notes, *planned.notes, *notes)
+                known = (*still_open(table.notes, settings.steps), *planned.notes, *notes)
                 null = problem.common.null_deviance
                 run = Run(settings, table.name, recipe, planned.used, null, iteration, notes=known)
             elif iteration.number > len(run.iterations):

@@ -1,9 +1,10 @@
 """What was assumed, dropped or is doubtful, as data that every view shows alike."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from .settings import Model, Names, Settings
-from .steps import Step
+from .steps import MissingCode, Step
 
 
 @dataclass(frozen=True)
@@ -50,3 +51,13 @@ class Note:
     columns: Names = ()
     caution: bool = False
     remedies: tuple[Remedy, ...] = ()
+
+
+def still_open(notes: Iterable[Note], steps: Sequence[Step]) -> list[Note]:
+    """The notes whose remedy these steps have not already carried out."""
+
+    def done(step: Step) -> bool:
+        everywhere = isinstance(step, MissingCode) and MissingCode(step.code) in steps
+        return everywhere or step in steps
+
+    return [n for n in notes if not any(r.steps and all(map(done, r.steps)) for r in n.remedies)]

@@ -28,7 +28,7 @@ def reasons_to_omit(
         if name == settings.target or name in ticked:
             continue
         if origin_of(name, settings.steps) == origin:
-            reasons[name] = "another form of the target"
+            reasons[name] = "from the target"
         elif reason := roles.get(name) or omission(source.series(name)):
             reasons[name] = reason
     return reasons

@@ -1,5 +1,7 @@
 """The target does not suit a linear model, or is made of its candidates."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.arrays import Floats
@@ -13,6 +15,8 @@ from ...prepare.steps import origin_of
 
 _SKEWED = 1.5
 _NEARLY_ALL = 0.95
+_SMALL_COUNT = 30
+_FEW_ZEROS = 0.01  # the share of rows that a log may cost
 _SAMPLE = 100_000
 
 
@@ -42,14 +46,16 @@ def wrong_scale(study: Study, diagnostics: Diagnostics, explained: float) -> lis
     impossible = int(np.count_nonzero(fitted < 0))
     if impossible < max(3, 0.01 * len(y)) and not skewed:
         return []
-    remedies = []
-    if (y == np.round(y)).all() and (low == 0 or np.median(y) < 30):
+    remedies, zeros = [], int(np.count_nonzero(y == 0))
+    if (y == np.round(y)).all() and np.median(y) < _SMALL_COUNT:
         remedies.append(Remedy("Use a Poisson model", model="poisson"))
-    step = Derive(name, "log" if low > 0 else "sqrt")
+    step = Derive(name, "log" if zeros <= _FEW_ZEROS * len(y) else "sqrt")
+    label = f'Explain "{step.name}"'
+    if zeros and step.function == "log":
+        label += f", without {count(zeros, 'row')} of 0"
+    remedies.append(Remedy(label, steps=(step,), target=step.name, untick=(step.name,)))
     if step.name in study.source.frame.columns:
-        remedies.append(Remedy(f'Explain "{step.name}"', target=step.name, untick=(step.name,)))
-    else:
-        remedies.append(Remedy(f'Explain "{step.name}"', steps=(step,), target=step.name))
+        remedies[-1] = replace(remedies[-1], steps=())
     findings = []
     if skewed:
         findings.append(f'"{name}" is strongly skewed, so its largest values steer the model.')

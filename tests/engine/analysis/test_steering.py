@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import DropRows, Move, Settings, StepforwardError, compare, select
+from engine import DropRows, MissingCode, Move, Settings, StepforwardError, compare, select
 from engine.analysis.assessing import add_assessment
 from engine.analysis.comparing import for_new_data, side_by_side
 from engine.analysis.selection import finished, search
 from engine.analysis.steering import steer, take
 from engine.core.errors import Cancelled
+from engine.core.notes import Note, Remedy
 from engine.core.progress import Progress
 from engine.data.frames import as_table
 from tests.oracle import Oracle
@@ -144,3 +145,13 @@ def test_settings_for_new_data(table):
     assert for_new_data(table, settings) == replace(settings, steps=(), final_iteration=None)
     with pytest.raises(StepforwardError, match='lacks "b" and "e"'):
         for_new_data(as_table(table.frame.drop(columns=["b", "e"])), settings)
+
+
+def test_a_reading_note_goes_once_its_remedy_is_applied(table):
+    remedy = Remedy("Treat -200 as missing", (MissingCode("-200", ("a",)),))
+    note = Note("code", "-200 counts as a number.", caution=True, remedies=(remedy,))
+    noted = replace(table, notes=(note,))
+    assert note in run_of(noted).notes
+    assert note in run_of(noted, steps=(MissingCode("-200", ("b",)),)).notes
+    assert note not in run_of(noted, steps=remedy.steps).notes
+    assert note not in run_of(noted, steps=(MissingCode("-200"),)).notes

@@ -66,3 +66,14 @@ def test_a_shape_that_a_large_category_already_explains_is_no_trap(bend):
     frame["y"] += 3 * frame["hour"].isin([8, 17]) + bend * frame["c"] ** 2
     found = [(note.code, note.columns) for note in cautions(select(frame, "y").run)]
     assert found == ([("better_with_curve", ("c",))] if bend else [])
+
+
+def test_a_long_tail_with_a_few_zeros_leads_to_the_log():
+    frame = clean(0, rows=3000)
+    frame["y"] = np.exp(frame["y"] - 15).round() * (frame.index >= 3)
+    result = select(frame, "y")
+    far, _ = cautions(result.run)
+    trimmed = finished(result.table, far.remedies[0].apply(result.run.settings))
+    (skewed,) = cautions(add_advice(result.table, trimmed))
+    zeros = (frame["y"] == 0).sum()
+    assert [r.label for r in skewed.remedies] == [f'Explain "log(y)", without {zeros} rows of 0']
