@@ -102,7 +102,7 @@ class Text:
 
     def spread(self, by_value: NDArray[Any], gap: object) -> NDArray[Any]:
         """From an entry for each value to an entry for each row."""
-        return np.append(by_value, np.array(gap, dtype=by_value.dtype)).take(self.codes)
+        return np.asarray(np.append(by_value, np.array(gap, dtype=by_value.dtype))[self.codes])
 
     def without(self, emptied: Bools) -> "Text":
         """The column with these values made gaps."""

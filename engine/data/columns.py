@@ -63,4 +63,4 @@ def numbers_of(series: pd.Series) -> Floats:
                 f'"{series.name}" holds "{label}" in row {row:,}, which is not a number. '
                 "Treat the column as a category, or declare that value missing."
             ) from None
-    return values.take(codes)
+    return np.asarray(values[codes])
