@@ -28,7 +28,7 @@ T = TypeVar("T")
 
 NUMBER, MOMENT = pa.float64(), pa.timestamp("us")
 LEVELS, WORDS = pa.dictionary(pa.int32(), pa.string()), pa.large_string()
-BLOCK = 1 << 21
+BLOCK = 1 << 20
 # Less than this is not worth a thread.
 _SMALL, _MANY_ROWS = 1 << 18, 20_000
 _THREADS = min(os.cpu_count() or 1, 8)

@@ -139,7 +139,7 @@ def _read(origin: Path | str, encoding: str, job: Job) -> Grid:
 
     seen = frozenset(job.markers).intersection(chain.from_iterable(body))
     parser = Parser(dialect, types, convention.decimal, job.markers, seen, header.above)
-    block = max(BLOCK, min(20_000 * width, 8 * BLOCK))
+    block = max(BLOCK, min(20_000 * width, 16 * BLOCK))
     while True:
         parts = islice(
             _after(blocks(block, dialect.separator), skip), None if job.most_rows is None else 1
