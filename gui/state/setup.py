@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from engine.core.notes import Note
 from engine.core.progress import Progress
 from engine.core.settings import Settings
+from engine.core.steps import Derive
 from engine.data.columns import Kind
 from engine.data.profile import Profile, profile
 from engine.data.table import Table
@@ -125,12 +126,16 @@ class Setup(QObject):
 
     def choose_target(self, name: str) -> None:
         """Whether the column has two values decides the model, and only the worker may look."""
-        assert self.columns is not None
+        if self.columns is None or name not in self.names:
+            return  # a list may still show an added column that has just been removed
         series = self.columns.frame[name]
 
         def choose(values: tuple[str, str] | None) -> None:
             self._choosing = None
-            if name != self.settings.target and name in self.names:
+            # `names` lags behind the settings, so it cannot tell whether the column is still there.
+            added = (step.name for step in self.settings.steps if isinstance(step, Derive))
+            there = self.table is not None and (name in self.table.frame or name in added)
+            if name != self.settings.target and there:
                 old = (
                     self.profile(self.settings.target)
                     if self.settings.target in self.names
