@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
 from engine.core.notes import Note
-from engine.core.steps import DropRows
+from engine.core.steps import DropRows, MissingCode, Step
 from engine.core.text import count
 from engine.prepare.steps import describe
 
@@ -114,11 +114,16 @@ class DataTab(Panel):
     def _open_notes(self) -> list[Note]:
         """Those whose remedy has not been applied, cautions first."""
         setup = self.state.setup
-        plain = edits.unsteered(setup.settings)
+        taken = setup.settings.steps
+
+        def done(step: Step) -> bool:
+            everywhere = isinstance(step, MissingCode) and MissingCode(step.code) in taken
+            return everywhere or step in taken
+
         notes = [
             note
             for note in (setup.table.notes if setup.table else ())
-            if not any(r.steps and set(r.steps) <= set(plain.steps) for r in note.remedies)
+            if not any(r.steps and all(map(done, r.steps)) for r in note.remedies)
         ]
         return sorted(notes, key=lambda note: (not note.caution, not note.remedies))
 

@@ -158,3 +158,23 @@ def test_a_filter_starts_in_the_units_of_the_target_and_shows_short_ends(ready, 
     assert ready.find("Column").currentText() == "price"
     ready.choose("Column", "log(price)")
     assert ready.find("To").placeholderText() == f"the highest, {np.log(homes.price.max()):.7g}"
+
+
+def test_declaring_a_code_for_every_column_answers_the_note_about_it(user, homes, tmp_path):
+    homes.fillna({"age": -999}).to_csv(tmp_path / "coded.csv", index=False)
+    user.open(tmp_path / "coded.csv")
+    assert user.buttons("Treat -999 as missing")
+    user.click("Declare a missing code")
+    user.type("Code", "-999")
+    user.click("Declare")
+    assert not user.buttons("Treat -999 as missing")
+
+
+def test_a_column_that_has_just_gone_cannot_become_the_target(ready):
+    ready.right_click("Candidates", "size", "Add its log")
+    ready.state.setup.choose_target("log(size)")
+    ready.state.setup.undo()
+    ready.settle()
+    ready.state.setup.choose_target("log(size)")
+    ready.settle()
+    assert ready.settings.target == "price"
