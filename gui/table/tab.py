@@ -6,8 +6,8 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from engine.core.notes import Note
-from engine.core.steps import DropRows, MissingCode, Step
+from engine.core.notes import Note, still_open
+from engine.core.steps import DropRows
 from engine.core.text import count
 from engine.prepare.steps import describe
 
@@ -114,17 +114,7 @@ class DataTab(Panel):
     def _open_notes(self) -> list[Note]:
         """Those whose remedy has not been applied, cautions first."""
         setup = self.state.setup
-        taken = setup.settings.steps
-
-        def done(step: Step) -> bool:
-            everywhere = isinstance(step, MissingCode) and MissingCode(step.code) in taken
-            return everywhere or step in taken
-
-        notes = [
-            note
-            for note in (setup.table.notes if setup.table else ())
-            if not any(r.steps and all(map(done, r.steps)) for r in note.remedies)
-        ]
+        notes = still_open(setup.table.notes if setup.table else (), setup.settings.steps)
         return sorted(notes, key=lambda note: (not note.caution, not note.remedies))
 
     def _mark(self, name: str) -> tuple[str, bool]:
