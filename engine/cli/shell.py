@@ -1,5 +1,7 @@
 """Runs a command, prints its answer and gives the exit status."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -18,6 +20,9 @@ _BAD_INPUT, _INTERRUPTED = 2, 130
 def execute(arguments: Sequence[str], export: "Exporter") -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for consoles that lack a character
+    # The cycle collector would spend a tenth of the process going through imported modules.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     try:
         options = vars(parse(arguments))
         from .commands import predict_command, run_command

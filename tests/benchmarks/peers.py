@@ -95,7 +95,7 @@ def redundant():
 
 
 def categories():
-    """leaps enters dummies one by one, so only its first 25 moves are held to our selection."""
+    """leaps enters dummies one by one, so only its first 25 moves must lie in our selection."""
     frame = with_categories(200_000, 10, [5, 10, 20, 30, 40, 60, 90, 120])
     ours, result = timed(lambda: select(frame, "y"))
     theirs, _ = in_r("dummies", frame, result.run.final.size - 1)
