@@ -7,7 +7,8 @@ import pandas as pd
 
 from .columns import kind_of, levels_of, numbers_of
 
-_SAMPLE = 64
+_SAMPLE = 24
+_LEVEL_SAMPLE = 1024  # enough to see that a few hundred levels repeat
 _ALMOST_EMPTY = 0.9
 # Fewer rows than this can count up, or all differ, for honest reasons.
 _ENOUGH_ROWS = 20
@@ -28,8 +29,9 @@ def omission(series: pd.Series) -> str | None:
     kind = kind_of(series)
     if kind == "date":
         return "a date"
-    step = max(len(series) // _SAMPLE, 1)
-    return _of_numbers(series, step) if kind == "number" else _of_levels(series, step)
+    if kind == "number":
+        return _of_numbers(series, max(len(series) // _SAMPLE, 1))
+    return _of_levels(series, max(len(series) // _LEVEL_SAMPLE, 1))
 
 
 def _of_numbers(series: pd.Series, step: int) -> str | None:

@@ -61,17 +61,21 @@ class Projection:
     products: Floats  # r·x of each reduced column
     floor: float  # the most rounding noise among the model's columns
     _coordinates: _Stack
+    _own: _Stack  # the coordinates of each of the model's columns in turn, padded to one length
     _axes: _Stack | None
     _residual: Floats | None
 
     @classmethod
     def empty(cls, reduced: Reduced) -> "Projection":
         matrix, lengths = reduced.matrix, reduced.lengths
-        stack = _Stack(np.empty((0, len(matrix))), 0)
+        stacks = (_Stack(np.empty((0, size)), 0) for size in (len(matrix), min(matrix.shape)))
+        stack, own = stacks
         if not reduced.is_root:
-            return cls(reduced, NO_INTS, lengths, matrix[-1], 0.0, stack, None, None)
+            return cls(reduced, NO_INTS, lengths, matrix[-1], 0.0, stack, own, None, None)
         axes = _Stack(np.empty((0, matrix.shape[1])), 0)
-        return cls(reduced, NO_INTS, lengths, matrix @ matrix[-1], 0.0, stack, axes, matrix[-1])
+        return cls(
+            reduced, NO_INTS, lengths, matrix @ matrix[-1], 0.0, stack, own, axes, matrix[-1]
+        )
 
     @property
     def rss(self) -> float:
@@ -82,10 +86,10 @@ class Projection:
         """Every column's coordinate along each of the model's orthonormal axes."""
         return self._coordinates.buffer[: len(self.basis)]
 
-    @cached_property
+    @property
     def triangle(self) -> Floats:
-        """The coordinates of the model's own columns. Below the diagonal is rounding."""
-        return self.coordinates.take(self.basis, axis=1)
+        """The coordinates of the model's own columns. Below the diagonal is rounding, or 0."""
+        return self._own.buffer[: len(self.basis), : len(self.basis)].T
 
     @cached_property
     def inverse(self) -> Floats:
@@ -97,7 +101,7 @@ class Projection:
     def coefficients(self, coordinates: Floats) -> Floats:
         if not len(self.basis):
             return coordinates
-        return np.asarray(lapack.dtrtrs(self.triangle.T, coordinates, lower=1, trans=1)[0])
+        return np.asarray(lapack.dtrtrs(self._own.buffer[: len(self.basis)].T, coordinates)[0])
 
     def is_new(self, columns: Ints) -> Bools:
         return self.lengths[columns] > np.maximum(self.reduced.floors[columns], self.floor)
@@ -144,13 +148,17 @@ class Projection:
             products[-1] = residual @ residual
         lengths = self.lengths - (rows[0] ** 2 if len(rows) == 1 else (rows**2).sum(axis=0))
         lengths[new.columns] = 0.0
+        coordinates, rank = self._coordinates.extended(size, rows), size + len(rows)
+        own = np.zeros((len(rows), self._own.buffer.shape[1]))
+        own[:, :rank] = coordinates.buffer[:rank, new.columns].T
         grown = Projection(
             self.reduced,
             np.concatenate([self.basis, new.columns]),
             lengths,
             products,
             max(self.floor, float(self.reduced.noise[new.columns].max())),
-            self._coordinates.extended(size, rows),
+            coordinates,
+            self._own.extended(size, own),
             axes,
             residual,
         )

@@ -12,7 +12,7 @@ from ..core.progress import Progress
 
 Rows = slice | Ints
 UNSEEN = -2  # the code of a level that the rows learnt from did not have
-_BLOCK_CELLS = 1_000_000  # a block this size stays in the processor's cache
+_BLOCK_CELLS = 1_700_000  # a block this size stays in the processor's cache
 _BLOCK_WORK = 3_000_000_000
 
 
