@@ -36,7 +36,7 @@ def omission(series: pd.Series) -> str | None:
 
 def _of_numbers(series: pd.Series, step: int) -> str | None:
     name = str(series.name)
-    sample = series.to_numpy()[::step].tolist()
+    sample = np.asarray(series.values)[::step].tolist()
     seen = [value for value in sample if value - value == 0]
     named = _ID_NAME.search(name)
     if 2 * len(seen) > len(sample) and not named:

@@ -41,7 +41,10 @@ def cross_products(design: Design, y_centre: float, progress: Progress) -> Float
             with np.errstate(over="ignore", invalid="ignore"):  # refused later, in plain words
                 if weights is not None:
                     block *= np.sqrt(weights)
-                sums[dense if tallies else slice(None)] += block @ block.T
+                if tallies or place:
+                    sums[dense if tallies else slice(None)] += block @ block.T
+                else:
+                    np.matmul(block, block.T, out=sums)
         return sums
 
     sums, *others = in_shares(add_up, parts.numbers.spans(), progress)

@@ -26,7 +26,7 @@ class _Stack:
     def extended(self, size: int, rows: Floats) -> "_Stack":
         stack, end = self, size + len(rows)
         if self.filled != size or end > len(self.buffer):
-            stack = _Stack(np.empty((max(2 * end, 16), self.buffer.shape[1])), size)
+            stack = _Stack(np.empty((end + min(3 * end + 16, 400), self.buffer.shape[1])), size)
             stack.buffer[:size] = self.buffer[:size]
         stack.buffer[size:end] = rows
         stack.filled = end

@@ -23,13 +23,13 @@ def reasons_to_omit(
     }
     origin = origin_of(settings.target, settings.steps)
     reasons = {}
-    for name in source.frame.columns.tolist():
+    for name, series in source.columns():
         progress.check()
         if name == settings.target or name in ticked:
             continue
         if origin_of(name, settings.steps) == origin:
             reasons[name] = "from the target"
-        elif reason := roles.get(name) or omission(source.series(name)):
+        elif reason := roles.get(name) or omission(series):
             reasons[name] = reason
     return reasons
 

@@ -1,6 +1,7 @@
 """A prepared table's columns as arrays, each fetched and checked for gaps once."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -56,6 +57,11 @@ class Source:
         if name not in self._series:
             self._series[name] = column_of(self.frame, name)
         return self._series[name]
+
+    def columns(self) -> Iterator[tuple[str, "pd.Series[Any]"]]:
+        """Every column in turn, which is quicker than looking each one up."""
+        for name, series in self.frame.items():
+            yield str(name), self._series.setdefault(str(name), series)
 
     def kind(self, name: str) -> str:
         if name not in self._kinds:
