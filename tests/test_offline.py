@@ -9,7 +9,7 @@ import main
 
 ROOT = Path(main.__file__).parent
 
-SESSION = """
+JOB = """
 import sys
 events = []
 sys.addaudithook(lambda name, _: name.startswith(("socket.", "urllib.")) and events.append(name))
@@ -37,7 +37,7 @@ assert events, "the hook would not have noticed"
 def test_a_whole_job_touches_no_socket(tmp_path, monkeypatch):
     monkeypatch.setenv("STEPFORWARD_HOME", str(tmp_path))
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    command = [sys.executable, "-c", SESSION, ROOT / "resources" / "examples" / "duncan.csv"]
+    command = [sys.executable, "-c", JOB, ROOT / "resources" / "examples" / "duncan.csv"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
 

@@ -43,6 +43,8 @@ def launch(qtbot, monkeypatch, request):
         for dialog in window.findChildren(QDialog):
             dialog.reject()
         window.leave()
+        # A window that is still writing a file closes once that is done.
+        qtbot.waitUntil(lambda window=window: not window.isVisible(), timeout=60_000)
         assert not window.state.worker.isRunning()
         window.deleteLater()
     breathe()
