@@ -159,8 +159,12 @@ def test_random_actions(user, homes_file, tmp_path, seed):
             user.settle()
             check_views(user)
     user.window.leave()
+    user.wait(lambda: not user.window.isVisible())
+    # A stopped reader's threads finish the block in hand.
     started = [t for t in set(threading.enumerate()) - threads if not t.name.startswith("Dummy")]
-    assert not started
+    for thread in started:
+        thread.join(10)
+    assert not [thread for thread in started if thread.is_alive()]
 
 
 def test_two_hundred_runs_leave_memory_flat(ready):
