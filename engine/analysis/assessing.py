@@ -62,12 +62,12 @@ def add_assessment(table: Table, run: Run, progress: Progress = SILENT) -> Run:
     progress.update(0, "Drawing the chance line")
     design = study.design()
     reduced = reduce(design, quiet)
-    plain = replace(settings, criterion="aic", method="forward")
+    # The chance line needs no folds, but a line in units of Cp needs the full model's variance.
+    criterion = "cp" if settings.criterion == "cp" else "aic"
+    plain = replace(settings, criterion=criterion, method="forward")
     problem = replace(
         set_up(study.source, recipe, plain, design, quiet, reduced), settings=settings
     )
-    if settings.criterion == "cp":
-        problem = set_up(study.source, recipe, settings, design, quiet, reduced)
     on_path = settings.method in ("forward", "stepwise")
     if on_path:
         entries = along_path(problem, run.path, quiet)

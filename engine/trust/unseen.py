@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import NO_INTS, Floats, Ints
 from ..core.errors import StepforwardError
 from ..core.folds import Split, deal, deal_groups, each_held_out, generator, later_from_earlier
 from ..core.progress import Progress
@@ -19,7 +19,7 @@ FOLDS = 10
 
 
 def _target(study: Study) -> Design:
-    return study.design(np.empty(0, dtype=np.intp))
+    return study.design(NO_INTS)
 
 
 def plain_folds(study: Study) -> tuple[list[Split], str]:

@@ -37,11 +37,11 @@ def write_script(path: Path, table: Table, run: Run) -> None:
     """Data that has no file to read again is saved beside the script, under a free name."""
     columns = source_columns(run.settings, run.recipe, _design_columns(run))
     data_file, content = path, None
-    if reading_lines(table, columns) is None:
+    if (reading := reading_lines(table, columns)) is None:
         content = _parquet(table, columns)
         data_file = next(file for file in _data_files(path) if _can_hold(file, content))
     with atomic_write(path) as script:
-        script.write(script_text(table, run, data_file.name).encode())
+        script.write(_text(run, reading, data_file.name).encode())
         if content is not None and not data_file.exists():
             with atomic_write(data_file) as data:
                 data.write(content)
@@ -81,8 +81,13 @@ def _design_columns(run: Run) -> list[int]:
 
 def script_text(table: Table, run: Run, data_file: str) -> str:
     """`data_file` is read if the table has no file of its own."""
+    columns = source_columns(run.settings, run.recipe, _design_columns(run))
+    return _text(run, reading_lines(table, columns), data_file)
+
+
+def _text(run: Run, reading: list[str] | None, data_file: str) -> str:
     columns = _design_columns(run)
-    reading = reading_lines(table, source_columns(run.settings, run.recipe, columns)) or [
+    reading = reading or [
         "from pathlib import Path",
         f"data = pd.read_parquet(Path(__file__).with_name({data_file!r}))",
     ]

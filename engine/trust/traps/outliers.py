@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.arrays import Ints
+from ...core.arrays import NO_INTS, Ints
 from ...core.notes import Note, Remedy
 from ...core.progress import Progress
 from ...core.steps import DropRows
@@ -23,7 +23,7 @@ def _far_rows(diagnostics: Diagnostics) -> Ints:
     size = len(squares)
     most = min(max(size // 50, 2), _MOST)
     if size < 12:
-        return np.empty(0, dtype=np.intp)
+        return NO_INTS
     top = np.argpartition(-squares, most)[: most + 1]
     top = top[np.argsort(-squares[top])]
     # A studentised residual squared is what the RSS would lose with that row, in variances.
